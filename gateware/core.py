@@ -58,7 +58,7 @@ class Core(ABC):
         """The hardware, with the ports of `signature`, in the `sync` domain."""
 
     def constants(self) -> Mapping[str, Constant]:
-        """What C needs to know: each becomes the macro `LGF_<CORE>_<KEY>`."""
+        """Internal: what C needs to know. Each becomes the macro `LGF_<CORE>_<KEY>`."""
         return {}
 
     def settings(self) -> dict[str, str]:

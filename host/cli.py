@@ -20,7 +20,7 @@ COMMANDS = (
 )
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="litegf", description="Finite-field cores for LiteX.")
     commands = parser.add_subparsers(dest="command", required=True)
     for name in COMMANDS:
@@ -30,5 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         command.set_defaults(run=module.run)
         module.add_arguments(command)
-    args = parser.parse_args(argv)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = command_line().parse_args(argv)
     return guarded(lambda: args.run(args))

@@ -14,6 +14,8 @@ from litegf.soc import tools
 from litegf.soc.cache import cached, locked, require_plain_path
 from litegf.soc.presets import KIB, Preset
 
+__all__ = ["add_library"]
+
 SOURCES = Path(litegf.firmware.__file__).resolve().parent
 JOBS = f"-j{os.cpu_count()}"
 _RUNTIME = ("libc", "libcompiler_rt")

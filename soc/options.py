@@ -14,7 +14,7 @@ _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, 
 
 def add_preset_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("SoC options", argument_default=argparse.SUPPRESS)
-    group.add_argument("--cores", type=_names, help=f"only these, of {','.join(CORES)}")
+    group.add_argument("--cores", type=name_list, help=f"only these, of {','.join(CORES)}")
     group.add_argument(
         "--no-cfu", dest="cfu", action="store_false", help="the bus alone, no custom instructions"
     )
@@ -26,7 +26,7 @@ def add_preset_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--code-kib", type=int, metavar="N", help="memory for the firmware")
     group.add_argument("--data-kib", type=int, metavar="N", help="memory for its data")
     group.add_argument(
-        "--omit", type=_names, metavar="COMMANDS", help="shell commands to leave out"
+        "--omit", type=name_list, metavar="COMMANDS", help="shell commands to leave out"
     )
     group.add_argument("--sys-clk-freq", type=_hertz, metavar="HZ", help="such as 50e6")
     for core in CORES.values():
@@ -103,7 +103,7 @@ def _integer(text: str) -> int:
         raise ValueError(f"'{text}' is not a whole number") from None
 
 
-def _names(text: str) -> tuple[str, ...]:
+def name_list(text: str) -> tuple[str, ...]:
     return tuple(text.lower().replace(",", " ").split())
 
 

@@ -20,6 +20,8 @@ from litegf.gateware.header import Placement, c_header
 from litegf.gateware.port import STATUS_BITS, STATUS_MEANINGS, WORD_BITS, PortSignature
 from litegf.soc.instance import instantiate
 
+__all__ = ["CFU_CPU", "add_core"]
+
 # SoCCore's arguments for `add_core(cfu=True)`. LiteX insists on a file for the CFU, and its `Cfu`
 # module has no bus ports, so this names an empty one and the dispatcher takes its place.
 CFU_CPU = {"cpu_type": "vexriscv", "cpu_variant": "full+cfu", "cpu_cfu": os.devnull}

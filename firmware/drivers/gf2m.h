@@ -31,6 +31,7 @@ int lgf_gf2m_reduce(unsigned field, uint32_t *remainder, const uint32_t *d);
 /* Between registers, numbered from 0 to LGF_GF2M_REGISTERS - 1. These return while the core works.
  * Select a field first, and call lgf_gf2m_finish to learn of any bad argument. */
 
+/* Internal. */
 #define LGF_GF2M_NAMING(d, s, t) ((d) | (s) << 8 | (t) << 16)
 
 /* A change of field clears the registers. */

@@ -8,6 +8,7 @@
 
 #include "drivers/port.h"
 
+/* Internal. */
 #define LGF_GF2M_INLINE static inline __attribute__((always_inline))
 
 /* An element is this many words, the lowest first; bit i is the coefficient of x^i. */
@@ -24,6 +25,8 @@ static const struct lgf_gf2m_field lgf_gf2m_fields[LGF_GF2M_FIELD_COUNT] = LGF_G
 LGF_GF2M_INLINE unsigned lgf_gf2m_words(unsigned field) {
     return LGF_GF2M_WORDS(lgf_gf2m_fields[field].degree);
 }
+
+/* Internal from here on. */
 
 /* What the last word of a number holds above `bits` bits. */
 LGF_GF2M_INLINE uint32_t lgf_gf2m_excess(const uint32_t *number, unsigned bits) {

@@ -1,4 +1,4 @@
-/* Inversion in GF(2^m), on any file of registers. Its operations depend on m alone. */
+/* Internal: inversion in GF(2^m), on any file of registers. Its operations depend on m alone. */
 #pragma once
 
 /* d = s^(2^m - 2), which is the inverse, or 0 for 0. The three registers must differ.

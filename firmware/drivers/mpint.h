@@ -28,6 +28,7 @@ void lgf_mpint_wipe(void);
 /* Each of these queues an operation and returns. Operands are below P, and so are results;
  * one factor of a product may be anything below R. Any of the registers may be the same. */
 
+/* Internal. */
 #define LGF_MPINT_NAMES(d, x, y) ((d) | (x) << 8 | (y) << 16)
 
 /* d = x y / R */

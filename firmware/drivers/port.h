@@ -29,7 +29,7 @@ static inline int lgf_status_error(uint32_t status) {
     return status & LGF_STATUS_COLLISION ? LGF_ERROR_BUSY : LGF_ERROR_CORE;
 }
 
-/* VexRiscv's interrupt mask is CSR 0xbc0, and its top bit enables custom instructions. */
+/* Internal: VexRiscv's interrupt mask is CSR 0xbc0, and its top bit enables custom instructions. */
 #define LGF_CFU_ENABLE 0x80000000u
 
 /* Call once before any driver, and again after LiteX's irq_setmask(0), which clears the bit. */
@@ -41,6 +41,8 @@ static inline void lgf_init(void) {
     __asm__ volatile("csrw 0xbc0, %0" : : "r"(mask | LGF_CFU_ENABLE) : "memory");
 #endif
 }
+
+/* Internal from here on: what the generated macros expand to. */
 
 #define LGF_CFU_ASK(funct3, funct7, a, b)                                                          \
     ({                                                                                             \

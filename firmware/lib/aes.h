@@ -10,13 +10,14 @@
 #define LGF_AES_BLOCK_SIZE 16
 #define LGF_AES_MAX_ROUNDS 14
 
-/* The fields of both structures are private. */
 struct lgf_aes {
+    /* Internal. */
     uint32_t rounds;
     uint32_t encryption[LGF_AES_MAX_ROUNDS + 1][4], decryption[LGF_AES_MAX_ROUNDS + 1][4];
 };
 
 struct lgf_aes_ctr {
+    /* Internal. */
     const struct lgf_aes *aes;
     uint32_t counter[4], keystream[4];
     uint8_t unused, counter_words;

@@ -18,10 +18,10 @@ struct lgf_bch_parameters {
 #define LGF_BCH_POCSAG {31, 21, 0x25}
 #define LGF_BCH_IEEE_802_15_6 {63, 51, 0x43}
 
-/* Only `parameters` and `radius` are for callers to read. */
 struct lgf_bch {
     struct lgf_bch_parameters parameters;
     uint8_t radius; /* the errors that it corrects */
+    /* Internal. */
     uint32_t locations, reciprocal;
     uint32_t generator[LGF_BCH_WORDS(LGF_CODE_MAX_LENGTH)];
 };

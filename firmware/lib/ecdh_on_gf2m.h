@@ -1,4 +1,4 @@
-/* The machine that lib/ecdh.c computes on: here, the registers of the `gf2m` core.
+/* Internal: the machine that lib/ecdh.c computes on: here, the registers of the `gf2m` core.
  * lib/ecdh_on_simd.h has the same calls. */
 #pragma once
 

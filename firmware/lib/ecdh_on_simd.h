@@ -1,5 +1,5 @@
-/* The machine that lib/ecdh.c computes on: here, registers in memory and `simd`'s carry-less
- * product. lib/ecdh_on_gf2m.h has the same calls. */
+/* Internal: the machine that lib/ecdh.c computes on: here, registers in memory and `simd`'s
+ * carry-less product. lib/ecdh_on_gf2m.h has the same calls. */
 #pragma once
 
 #include "drivers/itoh_tsujii.h"

@@ -19,9 +19,10 @@
 
 struct lgf_fp {
     uint32_t p[LGF_FP_WORDS];
-    unsigned bits;                        /* in p */
-    const struct lgf_fp_backend *backend; /* private, as is the rest */
-    unsigned words;                       /* that a register holds */
+    unsigned bits; /* in p */
+    /* Internal. */
+    const struct lgf_fp_backend *backend;
+    unsigned words; /* that a register holds */
     int error;
 };
 

@@ -1,4 +1,4 @@
-/* What lib/fp.c needs of whatever holds its registers. Not for applications. */
+/* Internal: what lib/fp.c needs of whatever holds its registers. */
 #pragma once
 
 #include "lib/fp.h"

@@ -1,4 +1,4 @@
-/* Assembler macros that the variants of lib/fp_variants.h share. Each variant sets:
+/* Internal: assembler macros that the variants of lib/fp_variants.h share. Each variant sets:
  *
  *   BITS   the width of a limb
  *   N      limbs in a number

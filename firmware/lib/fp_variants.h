@@ -3,7 +3,8 @@
  * same rules for secrets. All work at 512 bits, whatever the length of P. */
 #pragma once
 
-/* Room for any variant's limbs, for zeros above them, and for a load that runs one ahead. */
+/* Internal: room for any variant's limbs, for zeros above them, and for a load that runs one ahead.
+ */
 #define LGF_FP_LIMBS 21
 
 /* Which variants this SoC can run. The reduced-radix kernels fit one limb width. */
@@ -20,17 +21,19 @@
 
 #include "lib/fp.h"
 
+/* Internal. */
 struct lgf_fp_modulus {
     uint32_t p[LGF_FP_LIMBS];
     uint32_t inverse;                /* -1/p, mod the radix */
     uint32_t wide[2 * LGF_FP_LIMBS]; /* scratch */
 };
 
+/* Internal. */
 typedef void lgf_fp_kernel(uint32_t *result, const uint32_t *a, const uint32_t *b,
                            struct lgf_fp_modulus *modulus);
 
-/* Kernels on arrays of LGF_FP_LIMBS limbs, or twice that if `wide`. R is 2^(limb_bits * limbs).
- * Those with the instructions need the accumulators to be zero, and leave them so. */
+/* Internal: kernels on arrays of LGF_FP_LIMBS limbs, or twice that if `wide`. R is 2^(limb_bits *
+ * limbs). Those with the instructions need the accumulators to be zero, and leave them so. */
 struct lgf_fp_variant {
     unsigned limb_bits, limbs;
     void (*product)(uint32_t *wide, const uint32_t *a, const uint32_t *b);
@@ -47,6 +50,7 @@ extern const struct lgf_fp_variant lgf_fp_full_ise, lgf_fp_reduced_ise;
 
 struct lgf_fp_software {
     struct lgf_fp field; /* for the calls of lib/fp.h */
+    /* Internal. */
     const struct lgf_fp_variant *variant;
     struct lgf_fp_modulus modulus;
     uint32_t registers[LGF_MPINT_REGISTERS][LGF_FP_LIMBS];

@@ -15,13 +15,15 @@ enum {
     LGF_GCM_OUT_OF_ORDER = LGF_ERROR_OWN - 9, /* a streaming call that isn't allowed now */
 };
 
-/* The fields of both structures are private. Clear the key with lgf_wipe when done with it. */
+/* Clear the key with lgf_wipe when done with it. */
 struct lgf_gcm_key {
+    /* Internal. */
     struct lgf_aes aes;
     uint32_t hash_key[4];
 };
 
 struct lgf_gcm {
+    /* Internal. */
     const struct lgf_gcm_key *key;
     struct lgf_aes_ctr ctr;
     uint32_t hash[4], pending[4], tag_mask[4];

@@ -1,4 +1,4 @@
-/* GF(2^m) on `simd`'s 32-bit carry-less product, with the reduction on the CPU.
+/* Internal: GF(2^m) on `simd`'s 32-bit carry-less product, with the reduction on the CPU.
  *
  * `field` is below LGF_GF2M_FIELD_COUNT and the operands have at most m bits; neither is checked.
  * The result may be an operand. Operands may be secret, and leave traces on the stack. */

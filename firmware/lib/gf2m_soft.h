@@ -1,5 +1,5 @@
-/* Reduction on the CPU, for code that computes in the fields of drivers/gf2m_fields.h without the
- * core. It takes the same time for every operand. */
+/* Internal: reduction on the CPU, for code that computes in the fields of drivers/gf2m_fields.h
+ * without the core. It takes the same time for every operand. */
 #pragma once
 
 #include "drivers/gf2m_fields.h"

@@ -16,8 +16,9 @@
 
 #include "drivers/port.h"
 
-/* n is the ring's degree, and w and wr the weights of the key's and the ciphertext's vectors. The
- * Reed-Solomon code is (n1, k), and each Reed-Muller word is repeated `copies` times. */
+/* Internal: n is the ring's degree, and w and wr the weights of the key's and the ciphertext's
+ * vectors. The Reed-Solomon code is (n1, k), and each Reed-Muller word is repeated `copies` times.
+ */
 /* clang-format off */
 #define LGF_HQC_PARAMETERS(X)                 \
     /* level      n    w   wr  n1   k copies */ \
@@ -40,7 +41,8 @@ enum { LGF_HQC_PARAMETERS(LGF_HQC_SIZES) };
 struct lgf_hqc {
     uint16_t level, pk_bytes, sk_bytes, ct_bytes;
     uint16_t n, w, wr, n1, k, copies; /* m has k bytes */
-    uint32_t reciprocal;              /* ⌊2^32 / n⌋, so that nothing divides */
+    /* Internal: ⌊2^32 / n⌋, so that nothing divides. */
+    uint32_t reciprocal;
 };
 
 /* HQC-1, -3 or -5, and NULL for any other level. */

@@ -1,4 +1,4 @@
-/* The parts of HQC. Every argument but the parameters and the sizes may be secret. */
+/* Internal: the parts of HQC. Every argument but the parameters and the sizes may be secret. */
 #pragma once
 
 #include "drivers/polymul.h"

@@ -1,4 +1,5 @@
-/* What the KEM and the encryption scheme beneath it share: a call's state, and its hashing. */
+/* Internal: what the KEM and the encryption scheme beneath it share: a call's state, and its
+ * hashing. */
 #pragma once
 
 #include "lib/hqc_internal.h"

@@ -1,5 +1,5 @@
-/* Points and isogenies on y^2 = x^3 + Ax^2 + x and its twist, by x alone, in a field's registers.
- * Private to CSIDH. Degrees and scalars are public, and nothing else steers the code.
+/* Internal: points and isogenies on y^2 = x^3 + Ax^2 + x and its twist, by x alone, in a field's
+ * registers. Degrees and scalars are public, and nothing else steers the code.
  *
  * A point is a pair of registers, X and then Z, that starts at an even number. */
 #pragma once

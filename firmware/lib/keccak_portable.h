@@ -1,4 +1,4 @@
-/* The sponge of drivers/keccak.h in portable C, for SoCs without the core. Use it through
+/* Internal: the sponge of drivers/keccak.h in portable C, for SoCs without the core. Use it through
  * lib/sha3.h. All data may be secret. */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* Words in byte strings of any alignment. Time depends on the alignment alone. */
+/* Internal: words in byte strings of any alignment. Time depends on the alignment alone. */
 #pragma once
 
 #include <stdint.h>

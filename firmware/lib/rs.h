@@ -26,9 +26,9 @@ struct lgf_rs_parameters {
 #define LGF_RS_QR(n, k) {n, k, 0x11d, 0, 1, 2, false}
 #define LGF_RS_DATA_MATRIX(n, k) {n, k, 0x12d, 1, 1, 2, false}
 
-/* Only `parameters` is for callers to read. */
 struct lgf_rs {
     struct lgf_rs_parameters parameters;
+    /* Internal. */
     uint8_t order, forney_exponent;
     uint32_t locations, roots, reciprocal;
     uint32_t generator[65];

@@ -25,7 +25,8 @@ int lgf_sha3(enum lgf_sha3_function function, uint8_t *output, size_t output_siz
  *
  * The core holds one state, so a start ends any sponge in progress, whose calls then return
  * LGF_ERROR_BUSY. After an error, every call returns it and squeezes give zeros. */
-struct lgf_sponge { /* private */
+struct lgf_sponge {
+    /* Internal. */
     int error;
     bool squeezing;
     uint8_t suffix, rate, position; /* the last two in bytes */

@@ -1,3 +1,4 @@
+/* Internal: clears what a call left on the stack. */
 #pragma once
 
 #include <stddef.h>

@@ -1,4 +1,5 @@
-/* Public integers as arrays of 32-bit words, the lowest first. Time depends on the values. */
+/* Internal: public integers as arrays of 32-bit words, the lowest first. Time depends on the
+ * values. */
 #pragma once
 
 #include <stdbool.h>

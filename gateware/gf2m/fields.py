@@ -43,7 +43,7 @@ class Field:
         return _is_irreducible(self.modulus)
 
     def digits(self, bits: int = WORD_BITS) -> int:
-        """How many pieces of this width an element takes."""
+        """Internal: how many pieces of this width an element takes."""
         return -(-self.degree // bits)
 
 

@@ -97,7 +97,7 @@ class Gf2m(Core):
         return 2 + reduction_cycles(field, self.step)
 
     def overlaps(self, field: Field) -> bool:
-        """Whether a product can start behind another: D must be free, and no third under way."""
+        """Internal: whether a product can start behind another, with D free and no third."""
         steps = len(multiplier.schedule(field.digits(self.digit)))
         return steps > multiplier.LATENCY and not reduction_cycles(field, self.step)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from litegf.gateware.registry import CORES
 from litegf.host.export import export_cfu, export_core
-from litegf.soc.options import add_core_options, with_options
+from litegf.soc.options import add_core_options, name_list, with_options
 
 _INSTRUCTION_CORES = [name for name, core in CORES.items() if core.funct3]
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.core == "cfu":
-        names = dict.fromkeys(args.cores.lower().replace(",", " ").split())
+        names = dict.fromkeys(name_list(args.cores))
         if not names or not set(names) <= set(_INSTRUCTION_CORES):
             raise ValueError(
                 f"--cores takes those with instructions: {','.join(_INSTRUCTION_CORES)}"

@@ -70,11 +70,16 @@ def _build(board: Board, args: argparse.Namespace, folder: Path) -> None:
         flow.build(design, folder, synth_only=args.synth_only)
 
 
-def main(board: Board) -> int:
-    """A target's entry point, in the manner of litex-boards."""
+def command_line(board: Board) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=f"LiteGF on {board.name}.", allow_abbrev=False)
     parser.add_argument("--build", action="store_true", help="build the bitstream")
     add_arguments(parser)
+    return parser
+
+
+def main(board: Board) -> int:
+    """A target's entry point, in the manner of litex-boards."""
+    parser = command_line(board)
     args = parser.parse_args()
     build = args.build or args.synth_only or args.no_compile_gateware
     if not (build or args.load or args.flash):

@@ -1,0 +1,157 @@
+"""Lists the public surface, a promise a line. Run as a program, it pins the new promises."""
+
+import argparse
+import dataclasses
+import enum
+import inspect
+import re
+from importlib import import_module
+from pathlib import Path
+
+from litegf.gateware.adapters import wishbone
+from litegf.gateware.header import c_header
+from litegf.gateware.port import IDENTIFY, STATUS, Status
+from litegf.gateware.registry import CORES
+from litegf.host import cli
+from litegf.host.shell import Reply
+from litegf.soc.boards import command
+from litegf.soc.firmware import SOURCES
+from litegf.soc.peripheral import _Registers
+from litegf.targets.boards import BOARDS
+
+ROOT = Path(__file__).parents[2]
+
+
+def manual():
+    return "".join(page.read_text() for page in ROOT.glob("docs/**/*.md"))
+
+
+def python():
+    for path in sorted(
+        p for top in ("gateware", "soc", "host") for p in ROOT.glob(f"{top}/**/*.py")
+    ):
+        if re.search(r"(?m)^__all__", path.read_text()):
+            parts = path.relative_to(ROOT).with_suffix("").parts
+            module = import_module(".".join(["litegf", *parts]).removesuffix(".__init__"))
+            for name in module.__all__:
+                yield from _python_object(f"{module.__name__}.{name}", getattr(module, name))
+    yield from _python_object("Client.shell.command()", Reply)
+
+
+def _python_object(name, value):
+    if inspect.isfunction(value):
+        yield f"{name}{_parameters(value)}"
+        return
+    yield name
+    if isinstance(value, enum.EnumMeta):
+        yield from (f"{name}.{key} = {member.value}" for key, member in value.__members__.items())
+    elif inspect.isclass(value):
+        if dataclasses.is_dataclass(value):
+            yield from (f"{name}({field.name}=)" for field in dataclasses.fields(value))
+        for key, member in vars(value).items():
+            function = getattr(member, "__func__", member)
+            if key.startswith("_") or (inspect.getdoc(function) or "").startswith("Internal"):
+                continue
+            if inspect.isfunction(function):
+                yield f"{name}.{key}{_parameters(function)}"
+            elif isinstance(member, property):
+                yield f"{name}.{key}"
+
+
+def _parameters(function):
+    parameters = inspect.signature(function).parameters.values()
+    plain = [p.replace(annotation=p.empty) for p in parameters if p.name not in ("self", "cls")]
+    return inspect.Signature(plain)
+
+
+def flags():
+    yield from _flags("litegf", cli.command_line())
+    for board in BOARDS.values():
+        yield f"python -m litegf.targets.{board.name.replace('-', '_')}"
+    yield from _flags("python -m litegf.targets.BOARD", command.command_line(BOARDS["ulx3s"]))
+
+
+def _flags(program, parser):
+    """A core's options are pinned once, as the arguments of its class."""
+    of_cores = tuple(f"--{name}-" for name in CORES)
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for name, inner in action.choices.items():
+                yield from _flags(f"{program} {name}", inner)
+        elif action.dest != "help":
+            for flag in action.option_strings or [action.dest.upper()]:
+                if not flag.startswith(of_cores):
+                    values = action.choices or ["" if action.nargs == 0 else "VALUE"]
+                    yield from (f"{program} {flag} {value}".strip() for value in values)
+
+
+def hardware():
+    for name in ("OPERAND_B", "RESULT", "OPERATIONS"):
+        yield f"register {name} {getattr(wishbone, name):#x}"
+    yield from (f"status {name} {flag.value:#x}" for name, flag in Status.__members__.items())
+    for name, kind in CORES.items():
+        core = kind()
+        yield f"{name} identity {core.identity:#x}"
+        for index, csr in enumerate(_Registers(core).get_csrs()):
+            yield f"{name} csr {index} {csr.name}"
+        yield from (f"{name} funct3 {value}" for value in core.funct3)
+        if core.window:
+            yield f"{name} window {wishbone.window_offset(core.window):#x} {core.window.size:#x}"
+        for op in (*core.operations, IDENTIFY, STATUS):
+            shape = f"operands={op.operands} returns={op.returns:d} count={op.count}"
+            yield f"{name} operation {op.name} {op.code:#x} {shape}"
+
+
+def c():
+    generated = set(re.findall(r"#define (LGF_\w+)", c_header([])))
+    named = set(re.findall(r"LGF_\w+", manual()))
+    yield from (f"generated/litegf.h: {name}" for name in generated & named)
+    for path in sorted([*SOURCES.glob("drivers/*.h"), *SOURCES.glob("lib/*.h")]):
+        for declaration in public_declarations(path.read_text()):
+            yield f"{path.relative_to(SOURCES)}: {declaration}"
+
+
+def public_declarations(header):
+    """A comment that starts with `Internal` hides the file that it opens, or else the rest of its
+    paragraph or structure; `Internal from here on` hides the rest of the file."""
+    if header.startswith("/* Internal"):
+        return
+    text = header.partition("/* Internal from here on")[0]
+    text = re.sub(r"(?s)(?<=    )/\* Internal.*?(?=\n};)", "", text)
+    text = re.sub(r"(?s)/\* Internal.*?(\n\n|\Z)", "", text)
+    text = re.sub(r"(?s)/\*.*?\*/|\\\n", "", text)
+    for name, parameters, value in re.findall(r"(?m)^#define (\w+)(\(.*?\))?(.*)", text):
+        yield _tidy(name + (parameters or value))
+    text = re.sub(r"(?m)^#.*", "", text)
+    text = re.sub(r"(?sm)\) \{\n.*?^\}$", ");", text)
+    text = re.sub(r"static inline|LGF_GF2M_INLINE|__attribute__\(\(\w+\)\)", "", text)
+    for kind, body, other in re.findall(
+        r"\s*(?:((?:enum|struct)[ \w]*)\{(.*?)\};|([^;]+);)", text, re.S
+    ):
+        yield _tidy(kind or other)
+        members = filter(None, map(_tidy, body.split("," if kind.startswith("enum") else ";")))
+        # Positions count: initialisers list members in order, and enumerators count up.
+        yield from (f"{_tidy(kind)} [{index}] {member}" for index, member in enumerate(members))
+
+
+def _tidy(text):
+    return " ".join(text.split())
+
+
+def shell():
+    for path in sorted(SOURCES.glob("shell/cmd_*.c")):
+        yield from re.findall(r'"usage: (.*?)(?:  | \(|\\n|")', path.read_text())
+
+
+LISTINGS = {listing.__name__: listing for listing in (python, flags, hardware, c, shell)}
+
+
+def pinned(kind):
+    return Path(__file__).with_name(f"{kind}.txt")
+
+
+if __name__ == "__main__":
+    for kind, listing in LISTINGS.items():
+        pinned(kind).touch()
+        lines = {*pinned(kind).read_text().splitlines(), *listing()}
+        pinned(kind).write_text("".join(f"{line}\n" for line in sorted(lines)))

@@ -1,0 +1,55 @@
+"""Programs written against a release keep working in the next."""
+
+import re
+
+import pytest
+
+from tests.surface.listing import LISTINGS, manual, pinned, public_declarations, python
+
+
+@pytest.mark.parametrize("kind", LISTINGS)
+def test_every_promise_is_kept(kind):
+    broken = set(pinned(kind).read_text().splitlines()) - set(LISTINGS[kind]())
+    assert not broken, f"edit {pinned(kind).name} only if every earlier use still works"
+
+
+@pytest.mark.parametrize("kind", LISTINGS)
+def test_nothing_is_public_by_accident(kind):
+    new = set(LISTINGS[kind]()) - set(pinned(kind).read_text().splitlines())
+    assert not new, "make these internal, or promise them with `make surface`"
+
+
+def test_the_manual_imports_only_public_names():
+    public = {line.partition("(")[0] for line in python()}
+    imported = {
+        f"{module}.{name}"
+        for module, names in re.findall(r"from (litegf\S+) import (.*)", manual())
+        for name in names.split(", ")
+    }
+    assert imported and imported <= public
+
+
+def test_internal_comments_hide_what_follows_them():
+    header = """/* A header. */
+#define SHOWN 1
+
+/* Internal. */
+#define HIDDEN 2
+
+struct thing {
+    int shown;
+    /* Internal. */
+    int hidden;
+};
+
+static inline int shown(int x) {
+    return x;
+}
+
+/* Internal from here on. */
+
+int hidden(void);
+"""
+    expected = ["SHOWN 1", "struct thing", "struct thing [0] int shown", "int shown(int x)"]
+    assert list(public_declarations(header)) == expected
+    assert not list(public_declarations("/* Internal: a header. */\n\n" + header))
