@@ -9,6 +9,7 @@ from pathlib import Path
 from litegf.soc import entry, firmware, prerequisites
 from litegf.soc.options import add_preset_options, with_preset_options
 from litegf.soc.presets import PRESETS, Preset, default_preset
+from litegf.soc.simulator.addresses import AddressRecorder
 from litegf.soc.simulator.build import VerilatorOptions, compile_simulator, elaborate
 from litegf.soc.simulator.pads import connect_pads, create_platform
 from litegf.soc.simulator.process import Simulator, SimulatorProcess
@@ -24,6 +25,8 @@ class SimSoC(LiteGFSoC):
     def __init__(self, preset: Preset, *, trace: bool = False) -> None:
         super().__init__(create_platform(), preset, ident="LiteGF simulation")
         connect_pads(self, trace=trace)
+        if preset.runs_shell:
+            self.address_recorder = AddressRecorder(self.platform)
 
 
 def build(

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from litegf.soc.firmware import words
+from litegf.soc.simulator.addresses import Recording, take_recordings
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,13 @@ class SimulatorProcess:
             self._socket.sendall(data)
         except ConnectionError:
             raise ConnectionError(self.obituary() or "the simulation has ended") from None
+
+    def take_recordings(self) -> list[Recording]:
+        """One for each time that firmware has set and cleared `address_recorder_enable`.
+
+        Call it while the firmware isn't recording.
+        """
+        return take_recordings(Path(self._folder.name))
 
     def obituary(self) -> str | None:
         """Once the socket has closed: why the simulator died, or None if it ended properly."""

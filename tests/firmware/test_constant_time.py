@@ -1,0 +1,235 @@
+"""Secrets change neither the cycles that a call takes, nor any address in any of those cycles."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+
+from litegf.gateware.gf2m.curves import CURVES
+from litegf.host.report.lab import measured_preset
+from litegf.host.shell import Shell
+from litegf.soc.simulator.addresses import Recording
+from litegf.soc.simulator.process import SimulatorProcess
+from litegf.targets import sim
+from tests.conftest import TEST_COMMANDS
+from tests.hqc_model import LEVELS
+
+long = pytest.mark.long
+NAMED = {curve.name: curve for curve in CURVES}
+
+
+class Observer:
+    """Runs the commands of commands/recorded.c."""
+
+    def __init__(self, simulator):
+        self.process = SimulatorProcess(simulator)
+        self.shell = Shell(self.process)
+
+    def record(self, command, arguments):
+        self.process.take_recordings()
+        words = [word.hex() or "-" if isinstance(word, bytes) else str(word) for word in arguments]
+        reply = self.shell.command(f"recorded_{command} {' '.join(words)}")
+        return reply, self.process.take_recordings()
+
+    def leaks(self, command, calls, cases):
+        """Where each kind of observation first differs from that of the first case.
+
+        The cases must be of one length, as the buffers lie behind them in memory.
+        """
+        found, results, first = {}, set(), None
+        for case in cases:
+            reply, recordings = self.record(command, case)
+            first = first or recordings
+            results.add(reply["result"])
+            for call, ours, theirs in zip(calls.split(), first, recordings, strict=True):
+                assert all(map(any, theirs)), f"{call} was not recorded"
+                for kind, where in differences(ours, theirs):
+                    found.setdefault(kind, f"{call}: {where}, for {case}")
+        assert len(results) > 1, "the secrets had no effect"
+        return found
+
+
+def differences(ours, theirs):
+    if len(ours.fetches) != len(theirs.fetches):
+        yield "cycles", f"{len(ours.fetches)} or {len(theirs.fetches)}"
+    for kind, left, right in zip(Recording._fields, ours, theirs, strict=True):
+        if left != right:
+            pairs = enumerate(itertools.zip_longest(left, right, fillvalue=-1))
+            cycle, (a, b) = next((cycle, pair) for cycle, pair in pairs if pair[0] != pair[1])
+            near = max(ours.fetches[max(cycle - 4, 0) : cycle + 1])
+            yield kind, f"{a:x} or {b:x} in cycle {cycle}, near the code at {near:x}"
+
+
+def observing(simulator):
+    observer = Observer(simulator)
+    with observer.shell:
+        yield observer
+
+
+@pytest.fixture(scope="module")
+def cfu():
+    yield from observing(sim.build(measured_preset(), extra_sources=TEST_COMMANDS))
+
+
+@pytest.fixture(scope="module")
+def bus():
+    preset = replace(measured_preset(), cfu=False)
+    yield from observing(sim.build(preset, extra_sources=TEST_COMMANDS))
+
+
+@pytest.fixture(scope="module")
+def simd_alone(small_simulator):
+    yield from observing(small_simulator)
+
+
+@pytest.fixture(params=["cfu", "bus"])
+def either(request):
+    return request.getfixturevalue(request.param)
+
+
+def secrets(*sizes, randoms=2):
+    """Tuples of byte strings: all zeros, all ones, each against the other, and random."""
+    rng = random.Random(repr(sizes))
+    fills = dict.fromkeys(
+        tuple(bytes([pair[i % 2]]) * size for i, size in enumerate(sizes))
+        for pair in itertools.product((0, 255), repeat=2)
+    )
+    return [*fills, *(tuple(map(rng.randbytes, sizes)) for _ in range(randoms))]
+
+
+@pytest.mark.parametrize(
+    ("leak", "seen"),
+    [
+        ("branch", {"fetches", "executed"}),
+        ("skip", {"executed"}),
+        ("look_up", {"loads"}),
+        ("mark", {"stores"}),
+        ("loop", {"cycles", *Recording._fields}),
+    ],
+)
+def test_planted_leaks_are_caught_even_where_the_cycles_are_equal(cfu, leak, seen):
+    assert set(cfu.leaks("leak", "key_schedule", [(leak, *key) for key in secrets(16)])) == seen
+
+
+def test_the_recording_holds_the_very_addresses_of_cache_hits(cfu):
+    reply, (recording,) = cfu.record("leak", ["look_up", bytes([23] * 16)])
+    offsets = {address - reply.number("table") for address in recording.loads}
+    assert offsets & set(range(32)) == {0, 1, 23}
+
+
+@pytest.mark.parametrize(("key_size", "skew"), [(16, 0), (24, 1), (32, 0)])
+def test_aes(either, key_size, skew):
+    cases = [(skew, *secret) for secret in secrets(key_size, 16, 48)]
+    assert not either.leaks("aes", "key_schedule decrypt encrypt ctr", cases)
+
+
+# Any other IV than one of 12 bytes is hashed, which makes the counter a secret.
+@pytest.mark.parametrize(("key_size", "iv_size", "skew"), [(16, 12, 0), (32, 17, 3)])
+def test_gcm(either, key_size, iv_size, skew):
+    forgeries = [(1 << bit).to_bytes(16, "little") for bit in (0, 127, 37)] + [b"\xff" * 16]
+    cases = [
+        (skew, *secret, forgery)
+        for secret, forgery in zip(secrets(key_size, iv_size, 19, 37), itertools.cycle(forgeries))
+    ]
+    assert not either.leaks("gcm", "init seal open_forged open", cases)
+
+
+def scalars(curve):
+    """With n - 1, the ladder's second point ends at infinity."""
+    rng, n = random.Random(curve.name), curve.order
+    top = 1 << n.bit_length() - 1
+    values = (1, n - 1, rng.randrange(1, n), top - 1, top, 2, rng.randrange(1, n))
+    return [value.to_bytes((curve.degree + 7) // 8, "big") for value in values]
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[] if n in ("sect113r1", "sect163k1") else long) for n in NAMED]
+)
+def test_ecdh(either, name):
+    cases = [(name, scalar, "plain", "cofactor") for scalar in scalars(NAMED[name])]
+    assert not either.leaks("ecdh", "public_key secret cofactor_secret", cases)
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "modes"),
+    [
+        ("sect113r1", 3, ()),
+        pytest.param("sect163k1", 7, ("plain", "cofactor"), marks=long),
+        pytest.param("sect233r1", 3, ("plain",), marks=long),
+    ],
+)
+def test_ecdh_on_simd(simd_alone, name, count, modes):
+    assert simd_alone.shell.command("info")["ecdh_backend"] == "simd"
+    cases = [(name, scalar, *modes) for scalar in scalars(NAMED[name])[:count]]
+    assert not simd_alone.leaks("ecdh", " ".join(["public_key", *modes]), cases)
+
+
+def test_x25519(either):
+    """A u of zero has small order, and one of all ones is past p."""
+    assert not either.leaks("x25519", "secret", secrets(32, 32))
+    assert not either.leaks("x25519", "public_key", secrets(32, randoms=1))
+
+
+def seed_that_drops(hqc, reason):
+    """One for which the specification's sampler of x and y rejects a candidate for `reason`."""
+    for number in itertools.count():
+        seed, drops = random.Random(number).randbytes(32), []
+        hqc.keygen(seed, drops)
+        if reason in drops:
+            return seed
+
+
+def hqc_cases(hqc):
+    v, symbol = hqc.vector_bytes, 16 * hqc.copies
+    salt, correctable = v + hqc.n1 * symbol, (hqc.n1 - hqc.k) // 2
+    spans = [
+        (0, 0),
+        (v, v + correctable * symbol),  # as many wrong symbols as Reed-Solomon corrects
+        (0, salt),
+        (0, 0),
+        (0, 1),
+        (salt - symbol, salt),
+        (v, v + (correctable + 1) * symbol),
+        (salt + 15, salt + 16),
+    ]
+    inputs = secrets(32, hqc.k, 16, randoms=4)
+    for index, reason in ((2, "too large"), (3, "repeated")):
+        inputs[index] = (seed_that_drops(hqc, reason), *inputs[index][1:])
+    return [
+        (hqc.level, *secret, f"{start:05}", f"{end:05}")
+        for secret, (start, end) in zip(inputs, spans, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "hqc"),
+    [
+        pytest.param(
+            path,
+            hqc,
+            id=f"{path}-{hqc.level}",
+            marks=[] if (path, hqc.level) == ("cfu", 1) else long,
+        )
+        for path in ("cfu", "bus")
+        for hqc in LEVELS
+    ],
+)
+def test_hqc(request, path, hqc):
+    assert not request.getfixturevalue(path).leaks("hqc", "keygen encaps decaps", hqc_cases(hqc))
+
+
+def test_keccak_in_c_which_hqc_uses_without_the_core(simd_alone):
+    assert not simd_alone.leaks("shake", "shake", secrets(150))
+
+
+@pytest.mark.parametrize("p", [61, 1019, pytest.param(7547, marks=long)])
+def test_poly_inverse(cfu, p):
+    def cases(*values):
+        return [(p, value.to_bytes((p + 31) // 32 * 4, "little")) for value in values]
+
+    rng, ones = random.Random(p), (1 << p) - 1
+    odd = [a ^ ~a.bit_count() & 1 for a in (rng.getrandbits(p), rng.getrandbits(p))]
+    assert not cfu.leaks("inverse", "inverse", cases(1, 1 << p - 1, 7, ones ^ 3, *odd))
+    # A refusal is quick, but doesn't tell its reason.
+    assert not cfu.leaks("inverse", "refusal", cases(0, 3, ones, odd[0] ^ 1))
