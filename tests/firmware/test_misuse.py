@@ -1,0 +1,48 @@
+"""Noise from the CPU, on the bus and as custom instructions in turn; and the drivers' errors."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from litegf.gateware.adapters.wishbone import region_size
+from litegf.gateware.port import Status
+from litegf.gateware.registry import CORES
+from litegf.host.client import Client
+from litegf.host.report.lab import measured_preset
+from litegf.host.validation.checks import CHECKS
+from tests.conftest import open_shell
+
+RANGE, BUSY, CORE = -1, -4, -5  # LGF_ERROR_*
+
+
+@pytest.mark.parametrize(
+    ("cfu", "seeds"),
+    [
+        pytest.param(True, [1], id="cfu"),
+        pytest.param(True, range(2, 6), id="cfu-more", marks=pytest.mark.long),
+        pytest.param(False, range(6, 8), id="bus", marks=pytest.mark.long),
+    ],
+)
+def test_right_answers_follow_noise_on_both_paths(cfu, seeds):
+    preset = replace(measured_preset(), cfu=cfu)
+    sizes = " ".join(str(region_size(core.window)) for core in preset.cores)
+    # A run of its own: other tests look for what is left in the cores.
+    with open_shell(preset) as soc:
+        client = Client(soc)
+        info = client.info()
+        for seed in seeds:
+            flags = soc.command(f"misuse_noise {seed} {sizes}")
+            assert set(flags) == set(CORES)
+            assert all(Status.UNDEFINED in Status(int(raised)) for raised in flags.values())
+            for name in ("gf2m", "gf", "modmul", "fp", "sha3"):
+                for answer, expected in CHECKS[name](client, info, random.Random(seed)):
+                    assert answer == expected, (name, seed)
+            assert set(soc.command("selftest").values()) == {"ok"}
+
+
+def test_each_driver_reports_misuse_once(either_soc):
+    errors = {"undefined": CORE, "order": CORE, "range": RANGE, "busy": BUSY, "window": BUSY}
+    reply = either_soc.command("misuse_errors")
+    assert len(reply) == 13
+    assert reply == {case: f"{errors[case.split('_')[1]]} 0" for case in reply}
