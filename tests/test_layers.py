@@ -1,0 +1,83 @@
+"""Each folder imports only what docs/architecture.md allows it."""
+
+import ast
+import re
+import sys
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+from litegf.gateware.registry import CORES
+
+ROOT = Path(__file__).parents[1]
+
+# Beside the standard library and the folder itself. `host` may import anything that ships.
+IMPORTS = {
+    "gateware": {"amaranth"},
+    "soc": {
+        *("litegf.gateware", "litegf.firmware"),
+        *("amaranth", "litex", "migen", "platformdirs", "tqdm"),
+    },
+    "targets": {"litegf.soc", "litex_boards"},
+}
+
+# Drivers and libraries do no I/O and have no heap. Drivers share three helpers of the libraries.
+FREESTANDING = r"(stdbool|stddef|stdint|string)\.h|generated/litegf\.h"
+INCLUDES = {
+    "drivers": rf"{FREESTANDING}|drivers/.*|lib/(little_endian|secret|words)\.h",
+    "lib": rf"{FREESTANDING}|drivers/.*|lib/.*",
+    "shell": r"(?!bench/).*",
+}
+
+
+@cache
+def imports(*folders):
+    """Pairs of a file and the whole name of something that it imports."""
+    paths = [path.relative_to(ROOT) for top in folders for path in ROOT.glob(f"{top}/**/*.py")]
+    assert paths
+    found = []
+    for path in paths:
+        package = ".".join(["litegf", *path.parent.parts])
+        for node in ast.walk(ast.parse((ROOT / path).read_text())):
+            if isinstance(node, ast.Import):
+                found += [(str(path), alias.name) for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                found += [(str(path), f"{module}.{alias.name}") for alias in node.names]
+    return found
+
+
+def within(name, packages):
+    return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+@pytest.mark.parametrize("folder", IMPORTS)
+def test_a_folder_imports_only_those_below_it(folder):
+    allowed = {*IMPORTS[folder], f"litegf.{folder}", *sys.stdlib_module_names}
+    assert not [(path, name) for path, name in imports(folder) if not within(name, allowed)]
+
+
+def test_nothing_that_ships_imports_the_tests():
+    found = imports("host", "examples")
+    assert not [(path, name) for path, name in found if within(name, {"tests", "pytest"})]
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_below_the_host_only_the_presets_import_a_core(core):
+    """The registry finds it by its name."""
+    users = {path for path, name in imports(*IMPORTS) if within(name, {f"litegf.gateware.{core}"})}
+    assert {path for path in users if not path.startswith(f"gateware/{core}/")} <= {
+        "soc/presets.py"
+    }
+
+
+@pytest.mark.parametrize("folder", INCLUDES)
+def test_firmware_includes_only_what_is_below_it(folder):
+    found = [
+        (path.name, header)
+        for path in ROOT.glob(f"firmware/{folder}/*.[chS]")
+        for header in re.findall(r'(?m)^\s*#\s*include\s*["<](.*?)[">]', path.read_text())
+    ]
+    assert found and not [pair for pair in found if not re.fullmatch(INCLUDES[folder], pair[1])]
