@@ -10,6 +10,10 @@ from litegf.soc.tools import BuildError
 FAILED, UNABLE = 1, 2
 
 
+class TimeLimitError(Exception):
+    """Not an OSError, which the code that it interrupts would blame on the port or the SoC."""
+
+
 def guarded(work: Callable[[], int]) -> int:
     """Runs `work`. Signals unwind it, so terminals are restored and child processes end."""
     for number in (signal.SIGTERM, signal.SIGHUP):
@@ -19,16 +23,16 @@ def guarded(work: Callable[[], int]) -> int:
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return 128 + signal.SIGINT
-    except (BuildError, ValueError, OSError) as error:
+    except (BuildError, TimeLimitError, ValueError, OSError) as error:
         print(f"litegf: error: {error}", file=sys.stderr)
         return UNABLE
 
 
 def limit_time(seconds: float | None) -> None:
-    """Raises TimeoutError in the main thread after `seconds`."""
+    """Raises TimeLimitError in the main thread after `seconds`."""
 
     def expire(number: int, frame: FrameType | None) -> None:
-        raise TimeoutError(f"the time limit of {seconds:g} s has passed")
+        raise TimeLimitError(f"the time limit of {seconds:g} s has passed")
 
     if seconds is not None:
         if not 0 < seconds < 1e8:
