@@ -1,7 +1,7 @@
 """Command-line flags that change a preset, most of them made from the cores' parameters."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import Field, fields, replace
 from typing import Any
 
@@ -38,15 +38,23 @@ def with_preset_options(preset: Preset, args: argparse.Namespace) -> Preset:
     names = getattr(args, "cores", tuple(carried))
     if unknown := [name for name in names if name not in CORES]:
         raise ValueError(f"there is no core '{unknown[0]}'; the cores are {', '.join(CORES)}")
+    cores = chosen_cores((carried.get(name) or core() for name, core in CORES.items()), names, args)
+    given = {f.name: getattr(args, f.name) for f in fields(preset) if f.name in args}
+    return replace(preset, **{**given, "cores": cores})
+
+
+def chosen_cores(
+    offered: Iterable[Core], names: Collection[str], args: argparse.Namespace
+) -> tuple[Core, ...]:
+    """Those in `names`, with their options. An option of any other is refused."""
     cores = []
-    for name, default in CORES.items():
-        core = carried.get(name) or default()
-        if name in names:
+    for core in sorted(offered, key=lambda core: core.number):
+        if core.name in names:
             cores.append(with_options(core, args))
         elif unused := given_options(core, args):
-            raise ValueError(f"{flag(core, min(unused))} is for {name}, which --cores leaves out")
-    given = {f.name: getattr(args, f.name) for f in fields(preset) if f.name in args}
-    return replace(preset, **{**given, "cores": tuple(sorted(cores, key=lambda c: c.number))})
+            option = flag(core, min(unused))
+            raise ValueError(f"{option} is for {core.name}, which --cores leaves out")
+    return tuple(cores)
 
 
 def add_core_options(parser: argparse.ArgumentParser, core: Core) -> None:

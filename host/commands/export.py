@@ -5,7 +5,7 @@ from pathlib import Path
 
 from litegf.gateware.registry import CORES
 from litegf.host.export import export_cfu, export_core
-from litegf.soc.options import add_core_options, name_list, with_options
+from litegf.soc.options import add_core_options, chosen_cores, name_list, with_options
 
 _INSTRUCTION_CORES = [name for name, core in CORES.items() if core.funct3]
 
@@ -27,12 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.core == "cfu":
-        names = dict.fromkeys(name_list(args.cores))
-        if not names or not set(names) <= set(_INSTRUCTION_CORES):
+        names = set(name_list(args.cores))
+        if not names or not names <= set(_INSTRUCTION_CORES):
             raise ValueError(
                 f"--cores takes those with instructions: {','.join(_INSTRUCTION_CORES)}"
             )
-        export_cfu([with_options(CORES[name](), args) for name in names], args.output_dir)
+        offered = [CORES[name]() for name in _INSTRUCTION_CORES]
+        export_cfu(chosen_cores(offered, names, args), args.output_dir)
     else:
         core = with_options(CORES[args.core](), args)
         export_core(core, args.output_dir, wishbone=args.interface == "wishbone")
