@@ -4,19 +4,11 @@ import math
 import re
 from dataclasses import dataclass
 
+from litegf.soc.boards.board import ARTIX_7_CAPACITIES
 from litegf.soc.resources import Resources
 
-# By the number in the part's name. Flip-flops and DSPs never run out before the LUTs do.
-ARTIX_7 = {
-    12: (8_000, 20),
-    15: (10_400, 25),
-    25: (14_600, 45),
-    35: (20_800, 50),
-    50: (32_600, 75),
-    75: (47_200, 105),
-    100: (63_400, 135),
-    200: (134_600, 365),
-}
+# Flip-flops and DSPs never run out before the LUTs do.
+ARTIX_7 = {size: (part.luts, part.block_rams) for size, part in ARTIX_7_CAPACITIES.items()}
 DEVICES = ", ".join(f"xc7a{size}t" for size in ARTIX_7)
 # A design that takes more of a device's LUTs seldom routes.
 USABLE_PERCENT = 90

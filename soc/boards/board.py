@@ -20,9 +20,21 @@ class Device:
         return ("openxc7", "vivado") if self.family == "artix7" else ("trellis",)
 
 
-XC7A35T = Device("artix7", "xc7a35tcsg324-1", 0x362D093, Resources(20_800, 41_600, 50, 90))
-XC7A50T = Device("artix7", "xc7a50tcsg324-1", 0x362C093, Resources(32_600, 65_200, 75, 120))
-XC7A100T = Device("artix7", "xc7a100tcsg324-1", 0x3631093, Resources(63_400, 126_800, 135, 240))
+# By the number in the part's name.
+ARTIX_7_CAPACITIES = {
+    12: Resources(8_000, 16_000, 20, 40),
+    15: Resources(10_400, 20_800, 25, 45),
+    25: Resources(14_600, 29_200, 45, 80),
+    35: Resources(20_800, 41_600, 50, 90),
+    50: Resources(32_600, 65_200, 75, 120),
+    75: Resources(47_200, 94_400, 105, 180),
+    100: Resources(63_400, 126_800, 135, 240),
+    200: Resources(134_600, 269_200, 365, 740),
+}
+
+XC7A35T = Device("artix7", "xc7a35tcsg324-1", 0x362D093, ARTIX_7_CAPACITIES[35])
+XC7A50T = Device("artix7", "xc7a50tcsg324-1", 0x362C093, ARTIX_7_CAPACITIES[50])
+XC7A100T = Device("artix7", "xc7a100tcsg324-1", 0x3631093, ARTIX_7_CAPACITIES[100])
 LFE5U_85F = Device("ecp5", "LFE5U-85F-6BG381C", 0x1113043, Resources(83_640, 83_640, 208, 156))
 
 
