@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, fields, replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,8 @@ class Design:
         """Differs between builds that differ in a setting or a source file."""
         settings = (self.preset, self.toolchain or self.board.device.toolchains[0], self.dsp)
         software = [self.image] if self.image else firmware.source_files()
-        inputs = [repr(settings), str(self.seed), *python_sources(), *software]
+        pins = version("litex-boards")
+        inputs = [repr(settings), str(self.seed), pins, *python_sources(), *software]
         return f"LiteGF {self.board.name} {digest(inputs)[:12]}"
 
 
