@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ctypes import c_double, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from amaranth import Module
 from amaranth.back import rtlil, verilog
@@ -23,10 +24,11 @@ from litegf.gateware.port import (
     Status,
     Window,
 )
-from litegf.soc import tools
+from litegf.soc import prerequisites, tools
 from litegf.soc.cache import cached
 
 Request = tuple[Operation | int, int, int]
+_Bench = TypeVar("_Bench", bound="Testbench")
 
 _HARNESS = Path(__file__).with_suffix(".cpp")
 _NO_WINDOW = Window(size=8)
@@ -50,14 +52,22 @@ class Testbench:
         self.core = core
         self._library = _build(core)
         # Verilator takes a seed of 0 to mean an unrepeatable one.
-        self._handle = c_void_p(self._library.bench_open(seed % 0x7FFF_FFFF + 1))
+        self._model: c_void_p | None = c_void_p(self._library.bench_open(seed % 0x7FFF_FFFF + 1))
         self.reset()
 
-    def __enter__(self) -> "Testbench":
+    def __enter__(self: _Bench) -> _Bench:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._library.bench_close(self._handle)
+        if self._model:
+            self._library.bench_close(self._model)
+        self._model = None
+
+    @property
+    def _handle(self) -> c_void_p:
+        if not self._model:
+            raise ValueError("the test bench is closed")
+        return self._model
 
     @property
     def cycles(self) -> int:
@@ -222,6 +232,7 @@ def _build(core: Core) -> ctypes.CDLL:
     )
 
     def compile_model(folder: Path) -> None:
+        prerequisites.require(prerequisites.TEST_BENCH)
         source = verilog.convert(_FlatPorts(core), name="bench", emit_src=False)
         (folder / "bench.v").write_text(without_power_up_values(source))
         (folder / "harness.cpp").write_text(harness)

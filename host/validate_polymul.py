@@ -15,7 +15,7 @@ from litegf.gateware.polymul import operations as ops
 from litegf.host import gf2x
 from litegf.host.polymul import LEDACRYPT_SIZES, PolymulBench
 from litegf.host.testbench import ProtocolError
-from litegf.soc.tools import BuildError
+from litegf.soc.entry import FAILED, guarded
 
 
 class MismatchError(Exception):
@@ -43,16 +43,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.count < 1:
         parser.error(f"--count must be 1 or more, not {args.count}")
     try:
-        bench = PolymulBench(Polymul(), seed=args.seed)
-        with bench:
+        with PolymulBench(Polymul(), seed=args.seed) as bench:
             for bits in LEDACRYPT_SIZES:
                 validate(bench, bits, args.count, args.seed)
                 print(f"P = {bits}: {args.count} products agree with gf2x", flush=True)
-    except (MismatchError, ProtocolError, BuildError, OSError) as error:
+    except (MismatchError, ProtocolError) as error:
         print(f"error: {error}", file=sys.stderr)
-        return 1
+        return FAILED
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(guarded(main))
