@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from litegf.host.client import Client
 from litegf.host.report import formats
 from litegf.host.report.lab import Lab
 from litegf.host.report.outputs import require_writable
@@ -13,10 +14,6 @@ from litegf.host.report.page import write_page
 from litegf.host.report.sections import PAPERS, in_order, section_of
 from litegf.host.report.suites import SUITES, measure
 from litegf.host.report.table import Table
-from litegf.host.serial_link import SerialLink
-from litegf.host.shell import Shell
-
-_GREETING_SECONDS, _COMMAND_SECONDS = 10, 600
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -79,10 +76,7 @@ def _read(args: argparse.Namespace) -> list[Table]:
 
 
 def _measure(args: argparse.Namespace) -> Iterator[Table]:
-    board = None
-    if args.port is not None:
-        board = Shell(SerialLink(args.port), timeout=_GREETING_SECONDS)
-        board.timeout = _COMMAND_SECONDS
+    board = None if args.port is None else Client.open(args.port).shell
     with closing(Lab(board)) as lab:
         suites = [suite for suite in SUITES if _wanted(suite, args)]
         yield from measure(lab, suites, quick=args.quick)

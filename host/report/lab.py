@@ -1,23 +1,21 @@
 """What a benchmark measures with."""
 
 import os
-from dataclasses import replace
+from argparse import Namespace
 from functools import cached_property
 
 from litegf.gateware.core import Core
+from litegf.host.client import Client
 from litegf.host.shell import Reply, Shell
+from litegf.soc.options import name_list, with_preset_options
 from litegf.soc.presets import Preset, default_preset
-from litegf.soc.simulator.process import SimulatorProcess
-from litegf.targets import sim
 
 
 def measured_preset() -> Preset:
     """The default SoC. LITEGF_CORES=simd,gf2m narrows it, for quick work on those cores."""
-    preset = default_preset()
-    if names := os.environ.get("LITEGF_CORES"):
-        cores = sorted(map(preset.core, names.split(",")), key=lambda core: core.number)
-        preset = replace(preset, cores=tuple(cores))
-    return preset
+    if names := name_list(os.environ.get("LITEGF_CORES", "")):
+        return with_preset_options(default_preset(), Namespace(cores=names))
+    return default_preset()
 
 
 def warm(shell: Shell, command: str) -> Reply:
@@ -42,17 +40,16 @@ class Lab:
         """The board, or else the default simulated SoC."""
         self.shell_uses += 1
         if self._shell is None:
-            self._shell = Shell(SimulatorProcess(sim.build(measured_preset())))
+            self._shell = Client.simulate(*measured_preset().cores).shell
         return self._shell
 
     @cached_property
     def clock_hz(self) -> int:
         return int(self.shell.command("info")["clock_hz"])
 
-    def simulate(self, *cores: Core, cfu: bool = True) -> Shell:
+    def simulate(self, *cores: Core) -> Shell:
         """Another simulated SoC, with just these cores. Close it with `with`."""
-        preset = replace(default_preset(), cores=cores, cfu=cfu)
-        return Shell(SimulatorProcess(sim.build(preset)))
+        return Client.simulate(*cores).shell
 
     def close(self) -> None:
         if self._shell:
