@@ -4,11 +4,11 @@ import ctypes
 import ctypes.util
 from functools import cache
 
-_LIMB_BYTES = ctypes.sizeof(ctypes.c_ulong)
+LIMB_BYTES = ctypes.sizeof(ctypes.c_ulong)
 
 
 @cache
-def _library() -> ctypes.CDLL:
+def load() -> ctypes.CDLL:
     name = ctypes.util.find_library("gf2x")
     if name is None:
         raise OSError("the gf2x library is missing: install libgf2x-dev")
@@ -23,11 +23,11 @@ def multiply(a: int, b: int) -> int:
     arguments: list[bytes | int] = []
     total = 0
     for operand in (a, b):
-        limbs = operand.bit_length() // (8 * _LIMB_BYTES) + 1
-        arguments += [operand.to_bytes(limbs * _LIMB_BYTES, "little"), limbs]
+        limbs = operand.bit_length() // (8 * LIMB_BYTES) + 1
+        arguments += [operand.to_bytes(limbs * LIMB_BYTES, "little"), limbs]
         total += limbs
-    product = ctypes.create_string_buffer(total * _LIMB_BYTES)
-    if _library().gf2x_mul(product, *arguments) < 0:
+    product = ctypes.create_string_buffer(total * LIMB_BYTES)
+    if load().gf2x_mul(product, *arguments) < 0:
         raise MemoryError("gf2x could not multiply")
     return int.from_bytes(product.raw, "little")
 

@@ -8,7 +8,7 @@ from litegf.host.shell import Shell
 def _cold_decode(shell: Shell, command: str, data: str, errors: int) -> int:
     reply = shell.command(command)
     if (int(reply["data"], 16), int(reply["errors"])) != (int(data, 16), errors):
-        raise RuntimeError(f"`{command}` did not correct its {errors} errors")
+        raise ValueError(f"`{command}` did not correct its {errors} errors")
     return int(reply["cold_cycles"])
 
 

@@ -2,6 +2,7 @@
 
 from litegf.gateware.gf2m.curves import CURVES, Curve
 from litegf.gateware.simd import Simd
+from litegf.host.bench.gf2m import CHEN_INVERSE
 from litegf.host.report.lab import Lab, firmware_figures, warm
 from litegf.host.report.table import Figure, Table, slow
 from litegf.host.shell import Shell
@@ -69,7 +70,7 @@ def chens_route(lab: Lab) -> Table:
                 "Square", cycles["gf2m_simd_sqr"], paper=136, portable_c=cycles["gf2m_simd_sqr_c"]
             ),
             Figure("Sum", cycles["gf2m_simd_add"], paper=66),
-            Figure("Inverse", cycles["gf2m_simd_inv"], paper=38_372),
+            Figure("Inverse", cycles["gf2m_simd_inv"], paper=CHEN_INVERSE),
             *ladder,
         ],
         paper="chen",

@@ -11,7 +11,7 @@ _PAPER = Gf2m(fields=PAPER_FIELDS, step=1)
 _PAPER_CYCLES = {113: 216, 193: 260, 233: 277, 409: 353}
 _PAPER_MHZ = 25
 _TARGETS = {113: 72, 193: 100, 233: 105, 409: 175}
-_CHEN_INVERSE = 38_372
+CHEN_INVERSE = 38_372
 
 
 def _fields(shell: Shell) -> tuple[Field, ...]:
@@ -52,7 +52,7 @@ def speed(lab: Lab) -> Table:
             Figure(
                 f"`gf2m inv`, m = {m}",
                 _run(lab.shell, "inv", field).cycles,
-                paper=f"{_CHEN_INVERSE:,} (Chen)" if m == 233 else None,
+                paper=f"{CHEN_INVERSE:,} (Chen)" if m == 233 else None,
                 portable_c=cycles.get(f"gf2m_inv_c_{m}"),
                 at_most=1500 if m == 233 else None,
             ),

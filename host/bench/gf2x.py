@@ -8,35 +8,32 @@ import timeit
 
 from litegf.gateware.polymul import Polymul
 from litegf.host import gf2x
-from litegf.host.polymul import LEDACRYPT_SIZES
+from litegf.host.bench.polymul import LARGEST, PAPER_MICROSECONDS, SMALLEST
 from litegf.host.report.lab import Lab
 from litegf.host.report.table import Figure, Table
 from litegf.soc.presets import default_preset
 
-# The paper's time for gf2x, and the gains of its 3 and its 27 multipliers that its times imply.
-_PAPER = {
-    LEDACRYPT_SIZES[0]: (124, (124 / 27, 124 / 4)),
-    LEDACRYPT_SIZES[-1]: (1510, (1510 / 597, 1510 / 50)),
-}
+_PAPER_GF2X_MICROSECONDS = {SMALLEST: 124, LARGEST: 1510}
 _CALLS, _RUNS = 20, 15
 
 
 def _microseconds(bits: int) -> float:
     """Processor time in the library alone, without the conversions of `gf2x.multiply`."""
-    limb_bytes, rng = ctypes.sizeof(ctypes.c_ulong), random.Random(1)
+    limb_bytes, rng = gf2x.LIMB_BYTES, random.Random(1)
     limbs = -(-bits // (8 * limb_bytes))
     a, b = (rng.getrandbits(bits).to_bytes(limbs * limb_bytes, "little") for _ in "ab")
-    product, multiply = ctypes.create_string_buffer(2 * len(a)), gf2x._library().gf2x_mul
+    product, multiply = ctypes.create_string_buffer(2 * len(a)), gf2x.load().gf2x_mul
     timer = timeit.Timer(lambda: multiply(product, a, limbs, b, limbs), timer=time.process_time)
     return min(timer.repeat(_RUNS, _CALLS)) / _CALLS * 1e6
 
 
 def on_the_host(lab: Lab) -> Table:
     mhz, figures = default_preset().sys_clk_freq / 1e6, []
-    for bits, (paper_time, paper_gains) in _PAPER.items():
+    for bits, paper_time in _PAPER_GF2X_MICROSECONDS.items():
         software = _microseconds(bits)
         figures.append(Figure(f"gf2x, P = {bits:,}", round(software, 1), "µs", "host", paper_time))
-        for core, paper in zip((Polymul(), Polymul(levels="ppp")), paper_gains, strict=True):
+        for core in (Polymul(), Polymul(levels="ppp")):
+            paper = paper_time / PAPER_MICROSECONDS[core.multipliers, bits]
             what = f"Gain of {core.multipliers} multipliers at {mhz:g} MHz, P = {bits:,}"
             gain = round(software * mhz / core.cycles(bits), 2)
             figures.append(Figure(what, gain, "×", "derived", round(paper, 1)))

@@ -137,7 +137,11 @@ def csidh(lab: Lab) -> Table:
     if reply.number() != SECRET:
         raise ValueError("csidh gave a wrong shared secret")
     figure = Figure(
-        "CSIDH-512 action, fast path", _millions(reply.cycles), "M cycles", paper=411.1, at_most=205
+        "CSIDH-512 action, fast path",
+        _millions(reply.cycles),
+        "M cycles",
+        paper=min(_POSTER_ACTIONS),
+        at_most=205,
     )
     note = "One shared secret, with validation. Random points move the time by a few percent."
     return Table("CSIDH-512", [figure], paper="cheng", note=note)

@@ -27,12 +27,11 @@ def _paper_cycles(multipliers: int, bits: int) -> float | None:
 def _simulate(core: Polymul, sizes: tuple[int, ...]) -> dict[int, int]:
     """The cycles of one product at each size, on the test bench."""
     rng, cycles = random.Random(1), {}
-    bench = PolymulBench(core)
-    with bench:
+    with PolymulBench(core) as bench:
         for bits in sizes:
             a, b = rng.getrandbits(bits), rng.getrandbits(bits)
             if bench.multiply(a, b, bits) != gf2x.multiply_cyclic(a, b, bits):
-                raise RuntimeError(f"{core} gave a wrong product at P = {bits}")
+                raise ValueError(f"{core} gave a wrong product at P = {bits}")
             cycles[bits] = bench.issue(ops.CYCLES)
     return cycles
 

@@ -3,11 +3,10 @@
 import os
 import resource
 import subprocess
-import sys
-from pathlib import Path
 
 from litegf.host.report.lab import Lab
 from litegf.host.report.table import Figure, Table, slow
+from litegf.soc import tools
 
 # Long operands, so that the time goes on the console as well as in the cores.
 _WORKLOAD = ["selftest", f"poly mul 36877 {'9e' * 4600} {'c5' * 4600}", "gf2m inv 233,74,0 2"]
@@ -15,13 +14,16 @@ _WORKLOAD = ["selftest", f"poly mul 36877 {'9e' * 4600} {'c5' * 4600}", "gf2m in
 
 def _run(cores: list[str], commands: list[str]) -> tuple[float, int]:
     """Processor seconds, of the command and its simulator together, and the cycles simulated."""
-    litegf = Path(sys.executable).with_name("litegf")
+    litegf = tools.find("litegf") or "litegf"
     script = [word for command in (*commands, "info") for word in ("-c", command)]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    output = subprocess.check_output([litegf, "sim", *cores, *script], text=True)
+    done = subprocess.run([litegf, "sim", *cores, *script], stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        errors = [line for line in done.stdout.splitlines() if line.startswith("error: ")]
+        raise ValueError("\n".join([f"`litegf sim` ended with status {done.returncode}", *errors]))
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return seconds, int(output.rpartition("uptime_cycles: ")[2].split()[0])
+    return seconds, int(done.stdout.rpartition("uptime_cycles: ")[2].split()[0])
 
 
 def _figures(what: str, cores: list[str], *, targets: bool) -> list[Figure]:

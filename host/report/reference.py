@@ -14,7 +14,14 @@ from amaranth.lib import wiring
 
 from litegf.gateware.adapters import wishbone
 from litegf.gateware.core import Core
-from litegf.gateware.port import FUNCT7_BITS, IDENTIFY, STATUS, STATUS_MEANINGS, Operation
+from litegf.gateware.port import (
+    FUNCT7_BITS,
+    IDENTIFY,
+    OPERATION_BITS,
+    STATUS,
+    STATUS_MEANINGS,
+    Operation,
+)
 from litegf.gateware.registry import CORES
 from litegf.host.report.formats import markdown_rows
 from litegf.soc.options import flag
@@ -43,7 +50,7 @@ def options(core: Core) -> str:
 
 
 def registers(core: Core | None = None) -> str:
-    start = "the larger of 0x1000 and the window's size"
+    start = f"the larger of {wishbone.PORT_SIZE:#x} and the window's size"
     if core and core.window:
         start = f"{wishbone.window_offset(core.window):#x}"
     rows = [
@@ -88,7 +95,8 @@ def datasheet(core: Core, module: str, component: wiring.Component, *, wishbone:
 _PORT_NOTES = {
     True: "\nReset is synchronous and active high. `bus__adr` counts 32-bit words.\n",
     False: "\nReset is synchronous and active high. From bit 0, the request's payload is the "
-    "operation's code (9 bits), a and b. Each request gets one response, in order.\n",
+    f"operation's code ({OPERATION_BITS} bits), a and b. "
+    "Each request gets one response, in order.\n",
 }
 
 
