@@ -25,7 +25,9 @@ def commands(args: argparse.Namespace) -> list[str]:
     """Every line of `-c` and `--script`, in the order given."""
     texts = [item if isinstance(item, str) else _read(item) for item in args.script]
     # Only CR and LF end a line: other Unicode line breaks may stand in a comment.
-    return [line for text in texts for line in text.replace("\r", "\n").split("\n")]
+    lines = (line for text in texts for line in text.replace("\r", "\n").split("\n"))
+    # Files that have been joined have a byte-order mark each.
+    return [line.removeprefix("\ufeff") for line in lines]
 
 
 def run(shell: Shell, lines: list[str]) -> int:
@@ -48,4 +50,4 @@ def _read(path: Path) -> str:
     if b"\0" in data:
         raise ValueError(f"{path} is not UTF-8 text (UTF-16, perhaps): save it as UTF-8")
     # A comment may be in any encoding; a command with such a byte gets its own error.
-    return data.decode("utf-8-sig", errors="replace")
+    return data.decode("utf-8", errors="replace")

@@ -3,8 +3,13 @@
  * What an argument is depends on the command, so each is kept both ways: decoded as hexadecimal
  * into the arena, and as text unless it is longer than any word or list. */
 
+#include <string.h>
+
 #include "lib/secret.h"
 #include "shell/internal.h"
+
+/* Editors put one before a script's first line. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
     MOST_TOKENS = 12,
@@ -128,13 +133,18 @@ static size_t feed_digits(const char *characters, size_t count) {
 void tokens_feed(const char *characters, size_t count) {
     if (line.in_comment)
         return;
-    line.characters += count;
-    line.too_long |= line.characters > tokens_line_limit();
-    for (size_t i = 0; i < count && !(line.in_comment || line.too_long || line.refusal);) {
-        i += feed_digits(characters + i, count - i);
-        if (i < count)
+    size_t i = 0;
+    if (!line.characters && count >= 3 && !memcmp(characters, BYTE_ORDER_MARK, 3))
+        i = 3;
+    size_t room = tokens_line_limit() - line.characters, end = count < room ? count : room;
+    line.characters += end;
+    while (i < end && !(line.in_comment || line.refusal)) {
+        i += feed_digits(characters + i, end - i);
+        if (i < end)
             feed_one(characters[i++]);
     }
+    /* A comment may run past the limit. */
+    line.too_long |= count > room && !line.in_comment;
 }
 
 void tokens_end(void) {

@@ -106,6 +106,7 @@ def test_cycles_leave_out_the_console(shell):
         (b"parse number 1\x03parse number 2\r", 2, ["result: 2"]),
         (b"parse\tnumber  1 \r\n\r\nparse number 2\n", 3, ["result: 1", "result: 2"]),
         ("parse number 1 # größe, 大小\r# parse number 2\r".encode(), 2, ["result: 1"]),
+        ("\ufeffparse number 1\r\n\ufeff# empty\r\n".encode(), 2, ["result: 1"]),
         (b"parse\x1b[A\x1b[1;5D\x1bOP number 7\r", 1, ["result: 7"]),
         (b"parse number " + b"0" * 500 + b"ff" + b"\b" * 100 + b"9\r", 1, ["result: 9"]),
     ],
@@ -140,11 +141,14 @@ def test_a_line_of_66000_characters_pasted_during_a_computation_arrives_whole(co
     assert replies(type_keys(console, keys, 2)) == [checksum(data)]
 
 
-def test_a_line_past_the_limit_is_refused(shell):
+@pytest.mark.long
+def test_the_longest_line_runs_and_a_longer_one_is_refused(shell, console):
     limit = int(shell.command("info")["line_limit"])
-    with pytest.raises(CommandError, match=f"line too long: the limit is {limit}"):
-        shell.command("parse sum " + "a" * (limit - 8))
-    assert shell.command("parse number 2a").number() == 42
+    data = b"\xaa" * (limit // 2 - 5)
+    assert shell.command(f"parse sum {data.hex()}").lines == [checksum(data)]
+    keys = f"parse sum  {data.hex()}\rparse number 2a\r".encode()
+    refusal = f"error: line too long: the limit is {limit} characters"
+    assert replies(type_keys(console, keys, 2)) == [refusal, "result: 2a"]
 
 
 def test_input_at_line_rate_is_processed_whole_or_refused(small_simulator):

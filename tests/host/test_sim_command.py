@@ -47,6 +47,13 @@ def test_a_script_as_windows_saves_it_gives_the_same_replies(tmp_path):
         assert (run.returncode, without_cycles(run.stdout)) == (0, ["result: c1", "result: 2"])
 
 
+def test_such_scripts_may_be_joined_or_piped_to_the_console():
+    scripts = f"\ufeff{PRODUCT}\r\n\ufeffGF\tADD 11B 1 3 # größe".encode()
+    for run in (sim("--script", "-", input=scripts), sim(input=scripts)):
+        answers = [line for line in without_cycles(run.stdout) if line.startswith(("res", "err"))]
+        assert answers == ["result: c1", "result: 2"]
+
+
 def test_runs_with_standard_input_closed():
     for arguments, expected in [(["-c", PRODUCT], b"result: c1"), ([], b"litegf> ")]:
         run = sim(*arguments, stdin=None, preexec_fn=lambda: os.close(0))
@@ -148,6 +155,17 @@ def test_leaving_restores_the_terminal_and_ends_the_simulator(terminal, key, sta
 def test_the_simulator_does_not_outlive_a_killed_parent(terminal):
     terminal.process.kill()
     assert terminal.simulator_ends()
+
+
+def test_no_socket_reaches_beyond_the_command_and_its_simulator(terminal):
+    terminal.type(PRODUCT.encode() + b"\r", b"result: c1")
+    unix = (row.split() for row in Path("/proc/net/unix").read_text().splitlines()[1:])
+    # A row has an eighth column, its address, if another process could connect to it.
+    unnamed = {f"socket:[{row[6]}]" for row in unix if len(row) == 7}
+    for pid in (terminal.process.pid, terminal.simulator):
+        files = map(os.readlink, Path(f"/proc/{pid}/fd").iterdir())
+        sockets = {file for file in files if file.startswith("socket:")}
+        assert sockets and sockets <= unnamed
 
 
 def test_a_simulator_that_dies_is_reported(terminal):
