@@ -65,5 +65,6 @@ SHELL_COMMAND(bch, LGF_CORE_SIMD, bch, "binary BCH codes",
               "usage: bch info CODE\n"
               "code: n=31,k=11,poly=25, or a preset and overrides\n"
               "presets: " PRESETS "\n"
-              "limits: poly is the field's, primitive and of degree 3 to 8; data in the high bits\n"
+              "limits: poly is the field's, primitive, of degree m = 3 to 8; k < n < 2^m\n"
+              "limits: A has k bits to encode and n to decode; data in the high bits\n"
               "example: bch decode pocsag 3e690aef\n");

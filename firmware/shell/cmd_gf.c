@@ -64,6 +64,7 @@ SHELL_COMMAND(gf, LGF_CORE_SIMD, gf, "four lanes of GF(2^m), and the 32-bit carr
               "usage: gf sqr|inv POLY A\n"
               "usage: gf clmul A B\n"
               "limits: POLY is irreducible, of degree m from 2 to 8; a lane is a byte below 2^m\n"
+              "limits: A and B have 32 bits\n"
               "example: gf mul 11b 57575757 01021383\n");
 
 static void expect(const char *what, uint64_t result, uint64_t wanted) {

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "shell/internal.h"
 
 static void list_commands(void) {
@@ -19,12 +21,14 @@ static void help(void) {
     const struct shell_entry *command = entry_named(SHELL_KIND_COMMAND, shell_word("COMMAND"));
     shell_end_arguments();
     printf("%s: %s\n%s", command->name, command->summary, command->usage);
-    if (command == entry_named(SHELL_KIND_COMMAND, "bench")) {
+    if (!strcmp(command->name, "bench")) {
         EACH_ENTRY (benchmark, SHELL_KIND_BENCH) {
             if (benchmark->run)
                 printf("example: bench %s\n", benchmark->name);
         }
     }
+    printf("limits: %u characters a line, and %u bytes for operands and results\n",
+           (unsigned)tokens_line_limit(), (unsigned)arena_size());
 }
 
 SHELL_COMMAND(help, 0, help, "lists the commands; `help COMMAND` explains one",

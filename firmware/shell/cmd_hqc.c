@@ -55,13 +55,14 @@ static void command(void) {
     operations[operation](hqc);
 }
 
-SHELL_COMMAND(hqc, NEEDS, command, "the HQC post-quantum KEM",
-              "usage: hqc keygen LEVEL SEED\n"
-              "usage: hqc encaps LEVEL PK M SALT\n"
-              "usage: hqc decaps LEVEL SK CT\n"
-              "limits: LEVEL is 1, 3 or 5; SEED has 32 bytes, M 16, 24 or 32, and SALT 16\n"
-              "example: hqc keygen 1 "
-              "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f\n");
+SHELL_COMMAND(
+    hqc, NEEDS, command, "the HQC post-quantum KEM",
+    "usage: hqc keygen LEVEL SEED\n"
+    "usage: hqc encaps LEVEL PK M SALT\n"
+    "usage: hqc decaps LEVEL SK CT\n"
+    "limits: LEVEL is 1, 3 or 5, as `info` lists; SEED has 32 bytes, M 16, 24 or 32, and SALT 16\n"
+    "example: hqc keygen 1 "
+    "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f\n");
 
 static void info(void) {
     fputs("hqc_levels:", stdout);

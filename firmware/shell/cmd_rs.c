@@ -111,5 +111,5 @@ SHELL_COMMAND(rs, LGF_CORE_SIMD, rs, "Reed-Solomon codes",
               "usage: rs info CODE\n"
               "code: n=255,k=239,poly=11d[,fcr=0,prim=1,gen=2,dual=0], or a preset and overrides\n"
               "presets: " PRESETS "\n"
-              "limits: symbols of 3 to 8 bits; 2 * errors + erasures <= n - k\n"
+              "limits: symbols of m = 3 to 8 bits; k < n < 2^m; 2 * errors + erasures <= n - k\n"
               "example: rs decode qr,n=13,k=9 3132ff3435363738396567c5f6\n");

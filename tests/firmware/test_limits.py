@@ -1,0 +1,130 @@
+"""Every command states its limits, and refuses what is just past them before it does any work."""
+
+import re
+
+import pytest
+
+from litegf.host.shell import CommandError
+from litegf.soc.firmware import SOURCES
+
+COMMANDS = sorted(
+    name
+    for path in SOURCES.rglob("*.c")
+    for name in re.findall(r"SHELL_COMMAND\(\s*(\w+)", path.read_text())
+)
+# Cycles for a line, its echo and its refusal: 6 ms at 50 MHz.
+AT_ONCE = 300_000
+
+
+def zeros(size):
+    return "00" * size
+
+
+def of_bits(bits):
+    return f"{1 << bits - 1:x}"
+
+
+K16, K32 = zeros(16), zeros(32)
+# By command: words of its `limits:` lines, a line that is just past them, and the cause given.
+PAST_THE_LIMITS = {
+    "aes": [
+        ("KEY has 16, 24 or 32", f"encrypt {zeros(33)} {K16}", "KEY must have"),
+        ("a block and COUNTER have 16", f"decrypt {K16} {zeros(17)}", "partial block"),
+        ("a block and COUNTER have 16", f"ctr {K16} {zeros(17)} 00", "COUNTER has the wrong"),
+    ],
+    "bch": [
+        ("3 to 8", "info n=31,k=11,poly=211", "degree from 3 to 8"),
+        ("k < n < 2^m", "info n=32,k=11,poly=25", "n and k are out of range"),
+        ("k bits to encode", f"encode pocsag {of_bits(22)}", "the limit is 21"),
+        ("n to decode", f"decode pocsag {of_bits(32)}", "the limit is 31"),
+    ],
+    "bench": [("a line", "simd simd", "surplus")],
+    "csidh": [
+        ("up to 74 exponents", ",".join("1" * 75), "more than 74"),
+        ("from -5 to 5", "5,-6", "not from -5 to 5"),
+        ("A is below p", f"5,5 {'f' * 128}", "below p"),
+        ("SEED is 32 bytes", f"key {zeros(33)}", "SEED has the wrong"),
+        ("up to 1021", "primes 3,1031 1", "to 1021"),
+    ],
+    "ecdh": [
+        ("CURVE is one that", "sect999k1 1", "unsupported curve"),
+        ("D is from 1", "K-233 0", "at least 1"),
+        ("to n - 1", f"K-233 {'f' * 58}", "below the order"),
+        ("SEC 1", f"decode K-233 02{zeros(31)}", "POINT must be"),
+    ],
+    "fp": [
+        ("up to 512 bits", f"mul {of_bits(513)} 1 1", "the limit is 512"),
+        ("odd", "mul 8 1 1", "must be odd"),
+        ("below P", "mul 7 1 7", "B is out of range"),
+    ],
+    "gcm": [
+        ("KEY has 16, 24 or 32", f"seal {zeros(33)} 00 - -", "KEY must have"),
+        ("TAG 12 to 16", f"open {K16} 00 - - {zeros(11)}", "TAG must have"),
+        ("TAG 12 to 16", f"open {K16} 00 - - {zeros(17)}", "TAG must have"),
+        ("IV at least 1", f"seal {K16} - - -", "IV must not be empty"),
+    ],
+    "gf": [
+        ("from 2 to 8", "mul 211 1 1", "degree from 2 to 8"),
+        ("below 2^m", "mul 25 2000 1", "a lane of A"),
+        ("32 bits", f"clmul 1 {of_bits(33)}", "the limit is 32"),
+    ],
+    "gf2m": [
+        ("a field that", "mul 234,74,0 1 1", "unsupported field"),
+        ("up to m bits", f"inv 233,74,0 {of_bits(234)}", "the limit is 233"),
+        ("up to 2m - 1", f"reduce 233,74,0 {of_bits(466)}", "the limit is 465"),
+    ],
+    "help": [("a line", "gf gf", "surplus")],
+    "hqc": [
+        ("1, 3 or 5", f"keygen 2 {K32}", "unknown LEVEL"),
+        ("SEED has 32", f"keygen 5 {zeros(33)}", "SEED has the wrong"),
+        ("LEVEL", f"decaps 5 {K32} {K32}", "SK has the wrong"),
+    ],
+    "info": [("a line", "all", "surplus")],
+    "modmul": [("lower degree than F", f"mul 1 {of_bits(128)}", "the limit is 127")],
+    "poly": [
+        ("P from 2", "mul 1 1 1", "P is out of range"),
+        ("to 57637", "inv 57638 1", "P is out of range"),
+        ("as many bits", f"mul 13 1 {of_bits(14)}", "the limit is 13"),
+        ("P from 2", "inv 57601 1", "not primitive"),
+    ],
+    "radix": [("a line", "full-isa csidh 6", "not from -5 to 5")],
+    "rs": [
+        ("3 to 8 bits", "info n=3,k=1,poly=7", "degree from 3 to 8"),
+        ("k < n < 2^m", "info n=256,k=1,poly=11d", "n is out of range"),
+        ("k < n < 2^m", "info n=8,k=1,poly=b", "n and k are out of range"),
+        ("erasures <= n - k", f"decode qr,n=5,k=3 {zeros(5)} 0,1,2", "too many"),
+    ],
+    "selftest": [("a line", "all", "surplus")],
+    "sha3": [("a line", "256 00 00", "surplus")],
+    "shake": [("0 to 65536", "128 00 65537", "SIZE is out of range")],
+    "x25519": [
+        ("32 bytes", zeros(33), "K has the wrong"),
+        ("32 bytes", f"{K32} {zeros(31)}", "U has the wrong"),
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def general_limits(soc):
+    info = soc.command("info")
+    return f"limits: {info['line_limit']} characters a line, and {info['arena_bytes']} bytes"
+
+
+def refusal(soc, line):
+    """The cause, and whether it came at once."""
+    start = int(soc.command("uptime")["uptime"])
+    with pytest.raises(CommandError) as failure:
+        soc.command(line)
+    cycles = int(soc.command("uptime")["uptime"]) - start
+    assert len(failure.value.reply.lines) == 1
+    return str(failure.value), cycles < AT_ONCE
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_limits_are_stated_and_kept(soc, general_limits, name):
+    lines = soc.command(f"help {name}").lines
+    limits = "\n".join(line for line in lines if line.startswith("limits: "))
+    assert general_limits in limits
+    for stated, arguments, expected in PAST_THE_LIMITS[name]:
+        cause, at_once = refusal(soc, f"{name} {arguments}")
+        assert stated in limits and expected in cause and at_once, (arguments, cause)
