@@ -1,20 +1,16 @@
 """The prime-field libraries, compiled for the host over a C model of the core."""
 
 import ctypes
-import re
 from contextlib import contextmanager
 from ctypes import byref, c_int8, c_uint, c_uint16, c_uint32, c_uint64, c_void_p
 from functools import cache
-from pathlib import Path
 
-from litegf.gateware.header import Placement, c_header
 from litegf.gateware.mpint import Mpint
 from litegf.gateware.mpint import operations as ops
-from litegf.soc import tools
-from litegf.soc.cache import cached
 from litegf.soc.firmware import SOURCES
+from tests.firmware.native.build import GCC, HERE, compile_for_host
 
-MODEL = Path(__file__).with_name("mpint_model.c")
+MODEL = HERE / "mpint_model.c"
 TRACED = [SOURCES / "drivers/mpint.c"] + [
     SOURCES / f"lib/{name}.c"
     for name in ("csidh", "csidh_keys", "fp", "fp_core", "isogeny", "words", "x25519")
@@ -47,25 +43,12 @@ class LibraryError(Exception):
 
 @cache
 def library():
-    header = "#include <stdint.h>\nuint32_t model_issue(unsigned, uint32_t, uint32_t);\n" + re.sub(
-        r"LGF_BUS_\w+\(LGF_MPINT_BASE, ([^,]+), \d,",
-        r"model_issue(\1,",
-        c_header([Placement(Mpint(), base="0")]),
-    )
-    gcc = ["gcc", "-O2", "-fPIC", "-ffunction-sections", "-I.", f"-I{SOURCES}"]
+    gcc = [*GCC, "-fPIC", "-ffunction-sections"]
     commands = [
         [*gcc, "-c", "-fsanitize-coverage=trace-pc", *TRACED],
         [*gcc, "-shared", "-o", "lib.so", *UNTRACED, *(f"{path.stem}.o" for path in TRACED)],
     ]
-
-    def build(folder):
-        (folder / "generated").mkdir()
-        (folder / "generated/litegf.h").write_text(header)
-        for command in commands:
-            tools.run("Compiling for the host", command, cwd=folder, log="log")
-
-    inputs = [header, str(commands), *TRACED, *UNTRACED, *sorted(SOURCES.glob("[dl]*/*.h"))]
-    loaded = ctypes.CDLL(str(cached("native-mpint", inputs, build) / "lib.so"))
+    loaded = ctypes.CDLL(str(compile_for_host(Mpint(), commands) / "lib.so"))
     c_uint32.in_dll(loaded, "model_watched").value = KERNEL_Z
     return loaded
 

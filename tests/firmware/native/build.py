@@ -1,0 +1,38 @@
+"""Compiles parts of the firmware for the host, where `model_issue` stands in for a core."""
+
+import re
+from pathlib import Path
+
+from litegf.gateware.header import Placement, c_header
+from litegf.soc import tools
+from litegf.soc.cache import cached
+from litegf.soc.console import LOSS_MARK
+from litegf.soc.firmware import SOURCES
+
+HERE = Path(__file__).parent
+GCC = ["gcc", "-O2", "-funsigned-char", "-I.", f"-I{SOURCES}"]
+
+
+def compile_for_host(core, commands):
+    """The folder in which `commands` have run. Each Path in them is a source."""
+    operations = re.sub(
+        rf"LGF_BUS_\w+\(LGF_{core.name.upper()}_BASE, ([^,]+), \d,",
+        r"model_issue(\1,",
+        c_header([Placement(core, base="0")]),
+    )
+    generated = {
+        "litegf.h": "#include <stdint.h>\nuint32_t model_issue(unsigned, uint32_t, uint32_t);\n"
+        + operations,
+        "soc.h": f"#define LITEGF_LOSS_MARK {LOSS_MARK}\n",
+    }
+
+    def build(folder):
+        (folder / "generated").mkdir()
+        for name, text in generated.items():
+            (folder / "generated" / name).write_text(text)
+        for command in commands:
+            tools.run("Compiling for the host", command, cwd=folder, log="log")
+
+    words = [word for command in commands for word in command]
+    headers = sorted([*SOURCES.rglob("*.h"), *HERE.glob("*.h")])
+    return cached(f"native-{core.name}", [*generated.values(), *words, *headers], build)

@@ -1,0 +1,75 @@
+"""The shell and the decoders as host programs, under the sanitizers, over a C model of `simd`."""
+
+import os
+import subprocess
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from litegf.gateware.simd import Simd
+from litegf.soc.firmware import SOURCES
+from tests.firmware.native.build import GCC, HERE, compile_for_host
+
+# As on a SoC, it is a multiple of a cache line but not of the editor's buffer.
+ARENA_BYTES = 4000
+_GCC = [*GCC, "-g1", "-Wall", "-Wextra", "-Werror", f"-DARENA_BYTES={ARENA_BYTES}"]
+_SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+
+
+@cache
+def _object(source, sanitized):
+    command = [*_GCC, *(["-O1", *_SANITIZE] if sanitized else []), "-c", source, "-o", "part.o"]
+    return str(compile_for_host(Simd(), [command]) / "part.o")
+
+
+@dataclass(frozen=True)
+class Program:
+    checked: tuple[Path, ...]
+    unchecked: tuple[Path, ...]  # models and references, which sanitizers would only slow down
+    link_flags: tuple[str, ...] = ()
+
+    def run(self, *arguments, input=b""):
+        objects = [_object(path, path in self.checked) for path in self.checked + self.unchecked]
+        # A position-independent program can land on the sanitizer's own addresses.
+        link = ["gcc", "-no-pie", *_SANITIZE, *self.link_flags, *objects, "-o", "program"]
+        return subprocess.run(
+            [compile_for_host(Simd(), [link]) / "program", *map(str, arguments)],
+            input=input,
+            capture_output=True,
+            env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
+            timeout=3000,
+        )
+
+    def planted(self, name, right, wrong, folder):
+        """The same program, with a bug in a copy of one source."""
+        text = (SOURCES / name).read_text()
+        assert text.count(right) == 1, f"{name} has changed: plant this bug anew"
+        copy = folder / Path(name).name
+        copy.write_text(text.replace(right, wrong))
+        return replace(
+            self, checked=tuple(copy if p == SOURCES / name else p for p in self.checked)
+        )
+
+
+def _sources(folder, names):
+    return tuple(folder / f"{name}.c" for name in names.split())
+
+
+_CODES = (
+    *sorted(SOURCES.glob("lib/codes_*.c")),
+    *_sources(SOURCES, "drivers/simd lib/secret"),
+)
+DECODERS = Program(
+    checked=(*_CODES, *sorted(SOURCES.glob("lib/hqc_reed_*.c"))),
+    unchecked=_sources(HERE, "simd_model fuzz fuzz_rs fuzz_bch fuzz_hqc"),
+)
+SHELL = Program(
+    checked=(
+        *_CODES,
+        *_sources(SOURCES / "shell", "arena arguments editor entries reply run timing tokens"),
+        *_sources(SOURCES / "shell", "code_arguments cmd_bch cmd_gf cmd_help cmd_rs"),
+        *_sources(HERE, "machine cmd_take"),
+    ),
+    unchecked=_sources(HERE, "simd_model"),
+    link_flags=(f"-Wl,--defsym=shell_arena_end=shell_arena_start+{ARENA_BYTES}",),
+)

@@ -1,0 +1,123 @@
+"""What the shell must make of a typed line, from docs/shell.md. cmd_take.c is its command."""
+
+import re
+
+from litegf.soc.console import LOSS_MARK
+from tests.firmware.native.sanitized import ARENA_BYTES
+
+REACH, LONGEST_WORD, MOST_WORDS = 128, 1200, 12
+BOM = "\ufeff".encode()
+
+
+class Refused(Exception):
+    """The reply must end in an error with one of these causes."""
+
+
+def require(condition, cause):
+    if not condition:
+        raise Refused(cause)
+
+
+def edit(keys):
+    """The line that the keys leave, and whether a backspace went further than it need reach."""
+    keys = re.sub(rb"\x1b([\[O][ -?]*[@-\xff]?)?", b"", keys).replace(b"\t", b" ")
+    first, *others = re.split(rb"[\b\x7f]", keys)
+    line, longest, too_far = bytearray(first), 0, False
+    for part in others:
+        longest = max(longest, len(line))
+        while line and line.pop() & 0xC0 == 0x80:
+            pass
+        too_far |= len(line) < longest - REACH
+        line += part
+    return bytes(line), too_far
+
+
+def words(keys, line):
+    """A line with several faults may be refused for any of them."""
+    text, mark, _ = line.removeprefix(BOM).partition(b"#")
+    spaced = re.sub(" +", " ", text.lower().decode("latin-1"))
+    joined = re.sub(" ?([,=]) ?", r"\1", spaced)
+    result = [word for word in joined.split(" ") if word]
+    faults = {
+        "input overrun": LOSS_MARK in keys,
+        "control character": re.search(rb"[\0-\x07\x0b-\x19\x1c-\x1f]", keys),
+        "isn't ASCII": not text.isascii(),
+        "line too long": len(line.partition(b"#")[0] + mark) > ARENA_BYTES,
+        "too many arguments": len(result) > MOST_WORDS,
+    }
+    if causes := [cause for cause, present in faults.items() if present]:
+        raise Refused(*causes)
+    return result
+
+
+def as_text(word):
+    require(len(word) <= LONGEST_WORD, "is too long")
+    return word
+
+
+def digits(word):
+    bare = word.removeprefix("0x").replace("_", "").replace(":", "")
+    require(re.fullmatch("[0-9a-f]*", bare), "bad hexadecimal digit")
+    require(bare, "has no digits")
+    return bare
+
+
+def number(word, bits):
+    value = int(digits(word), 16)
+    require(value.bit_length() <= bits, "too large")
+    return f"{value:x}"
+
+
+def part_number(word):
+    """It is read from the left, so a number may be too large before its bad digit comes."""
+    number(re.match("(0x)?[0-9a-f_:]*", word)[0].removeprefix("0x").rjust(len(word), "0"), 32)
+    return number(word, 32)
+
+
+def byte_string(word, size=None):
+    bare = "" if word == "-" else digits(word)
+    require(len(bare) % 2 == 0, "odd number of digits")
+    require(size in (None, len(bare) // 2), "wrong length")
+    return bare or "-"
+
+
+def decimal(word, least, most):
+    require(re.fullmatch("[-+]?[0-9]+", word), "must be decimal")
+    require(least <= int(word) <= most, "out of range")
+    return str(int(word))
+
+
+def decimals(word):
+    items = [] if word == "-" else word.split(",")
+    values = [decimal(item, -5, 300) for item in items[:4]]
+    require(len(items) <= 4, "more than 4 entries")
+    return " ".join(values)
+
+
+def choice(word):
+    require(word in ("add", "a", "added"), "unknown A")
+    return ("add", "a", "added").index(word)
+
+
+KINDS = {
+    "n": lambda word: number(word, 70),
+    "l": lambda word: number(word, 4 * len(word)),
+    "b": byte_string,
+    "s": lambda word: byte_string(word, 3),
+    "d": lambda word: decimal(as_text(word), -(2**31), 2**31 - 1),
+    "i": lambda word: decimals(as_text(word)),
+    "h": lambda word: part_number(as_text(word)),
+    "c": lambda word: choice(as_text(word)),
+    "w": as_text,
+}
+
+
+def take(arguments):
+    """Yields the lines that come before any refusal."""
+    require(arguments, "missing argument")
+    kinds, *rest = arguments
+    for kind in as_text(kinds):
+        require(kind in KINDS, "unknown kind")
+        require(rest, "missing argument")
+        yield f"{kind}: {KINDS[kind](rest.pop(0))}".rstrip()
+    require(not rest, "surplus argument")

@@ -1,0 +1,50 @@
+"""The decoders on the host, under the sanitizers. native/fuzz_*.c hold the properties."""
+
+from collections import Counter
+
+import pytest
+
+from tests.firmware.native.sanitized import DECODERS
+
+QUICK = 20_000
+_BOUNDED = {"bad parameters", "bad input", "corrected", "uncorrectable", "another codeword"}
+OUTCOMES = {
+    "rs": _BOUNDED,
+    "bch": _BOUNDED,
+    "hqc_rm": {"corrected", "nearest codeword", "tie"},
+    "hqc_rs": {"corrected", "uncorrectable"},
+}
+
+
+@pytest.mark.parametrize("decoder", OUTCOMES)
+@pytest.mark.parametrize(
+    ("first", "count"), [(0, QUICK), pytest.param(QUICK, 1_000_000, marks=pytest.mark.long)]
+)
+def test_random_codes_and_words(decoder, first, count):
+    run = DECODERS.run(decoder, first, count)
+    assert run.returncode == 0, run.stderr.decode()
+    outcomes = Counter(run.stdout.decode().splitlines())
+    assert outcomes.total() == count and set(outcomes) == OUTCOMES[decoder]
+    assert min(outcomes.values()) > count / 100, outcomes
+
+
+@pytest.mark.parametrize(
+    ("decoder", "source", "right", "wrong", "report"),
+    [
+        ("rs", "codes_rs", " && in_bounds", " && (in_bounds || 1)", "heap-buffer-overflow"),
+        ("rs", "codes_rs", "count + erasure_count ||", "count + erasure_count + 1 ||", "violated"),
+        ("bch", "codes_bch", "w + 1 < words ?", "w < words ?", "buffer-overflow"),
+        ("bch", "codes_bch", "high << 1 << (31 - shift)", "high << (32 - shift)", "shift exponent"),
+        ("hqc_rm", "hqc_reed_muller", "best += 2 * bit;", "best += 2 * bit - !!bit;", "violated"),
+        (
+            "hqc_rs",
+            "hqc_reed_solomon",
+            "state[WORDS(3 * HQC_MAX_DELTA + 1)]",
+            "state[21]",
+            "insufficient space",
+        ),
+    ],
+)
+def test_a_planted_bug_is_caught(decoder, source, right, wrong, report, tmp_path):
+    run = DECODERS.planted(f"lib/{source}.c", right, wrong, tmp_path).run(decoder, 0, QUICK)
+    assert run.returncode != 0 and report in run.stderr.decode()

@@ -1,0 +1,95 @@
+"""The shell's editor, parser and dispatch on the host, under the sanitizers, beside a reference."""
+
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+from tests.firmware.native import shell_reference as reference
+from tests.firmware.native.sanitized import ARENA_BYTES, SHELL
+from tests.firmware.native.shell_inputs import typed_line
+
+BATCH = 10_000
+CANCEL = b"\x03"
+# Commands that run as they do on a SoC. Only the form of their replies is known here.
+REAL_COMMANDS = ("bch", "gf", "help", "rs")
+
+
+def judge(keys, reply):
+    """Fails unless `reply` is what the keys call for. Returns the kind of case that it was."""
+    line, too_far = reference.edit(keys)
+    error = reply[-1] if reply and reply[-1].startswith("error: ") else ""
+    if too_far and reply == [error]:
+        return "backspace"
+    expected = []
+    try:
+        words = reference.words(keys, line)
+        if words and reference.as_text(words[0]) in REAL_COMMANDS:
+            assert reply == [error] if error else all(re.match(r"\w+: \S", item) for item in reply)
+            return "real command refused" if error else "real command ran"
+        reference.require(not words or words[0] == "take", "unknown command")
+        for item in reference.take(words[1:]) if words else ():
+            expected.append(item)
+        causes = ()
+    except reference.Refused as refusal:
+        causes = refusal.args
+
+    # Long arguments share the memory for their text, and numbers are copied within the arena.
+    crowded = ("is too long" in error and len(line) > 2 * reference.LONGEST_WORD) or (
+        "out of memory" in error and len(line) > ARENA_BYTES - 200
+    )
+    if crowded and not any(cause in error for cause in causes):
+        assert reply[:-1] == expected[: len(reply) - 1]
+        return "crowded"
+    if not causes:
+        assert reply == expected
+        return "accepted"
+    assert reply == [*expected, error]
+    return next((cause for cause in causes if cause in error), None) or pytest.fail(f"not {causes}")
+
+
+def fuzz(program, seed):
+    rng = Random(seed)
+    lines = [typed_line(rng) for _ in range(BATCH)]
+    # An LF straight after a CR would be the second half of a CRLF.
+    ends = [
+        rng.choice([b"\r", b"\n", b"\r\n"] * 20 + [CANCEL]) if keys else b"\r" for keys in lines
+    ]
+    run = program.run(input=b"".join(map(bytes.__add__, lines, ends)))
+    assert run.returncode == 0, run.stderr.decode()
+    _, *screens, last = run.stdout.decode("latin-1").split("litegf> ")
+    assert (len(screens), last) == (BATCH, "")
+    outcomes = Counter()
+    for keys, end, screen in zip(lines, ends, screens, strict=True):
+        _echo, *reply, _ = screen.split("\n")
+        try:
+            outcomes[judge(b"" if end == CANCEL else keys, reply)] += 1
+        except (AssertionError, pytest.fail.Exception) as error:
+            raise AssertionError(f"wrong reply, seed {seed}: {keys + end} gave {reply}") from error
+    return outcomes
+
+
+@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 102), marks=pytest.mark.long)])
+def test_random_lines(seeds):
+    outcomes = sum((fuzz(SHELL, seed) for seed in seeds), Counter())
+    assert outcomes["accepted"] > outcomes.total() / 10 and len(outcomes) >= 24, outcomes
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong", "report"),
+    [
+        (
+            "tokens",
+            "line.count == MOST_TOKENS",
+            "line.count > MOST_TOKENS",
+            "global-buffer-overflow",
+        ),
+        ("arguments", "count == capacity", "count > capacity", "stack-buffer-overflow"),
+        ("arena", "lgf_wipe(block, used - start);", "", "not wiped"),
+        ("editor", "== LITEGF_LOSS_MARK)\n", "== LITEGF_LOSS_MARK)\n;else if (0)", "wrong reply"),
+    ],
+)
+def test_a_planted_bug_is_caught(source, right, wrong, report, tmp_path):
+    with pytest.raises(AssertionError, match=report):
+        fuzz(SHELL.planted(f"shell/{source}.c", right, wrong, tmp_path), seed=0)
