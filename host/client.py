@@ -224,4 +224,6 @@ def _word(text: str) -> str:
     """Anything but one word would shift the arguments that follow it."""
     if text.split() != [text] or "#" in text:
         raise ValueError(f"{text!r} can't be an argument: it is empty, or holds a space or a #")
+    if text.strip(",=") != text:
+        raise ValueError(f"{text!r} can't be an argument: a , or = at its end would join the next")
     return text

@@ -1,14 +1,19 @@
 """Talks to the firmware's shell, in the simulator or over a serial port."""
 
 import re
+import secrets
 import sys
+import time
 from collections.abc import Callable
+from functools import cached_property
 from typing import Protocol
 
 PROMPT = b"litegf> "
 CANCEL = b"\x03"
 # The shell's echo acknowledges each piece, and its receive buffer holds several.
 CHUNK = 256
+# Every build takes a line of this length, and none prints one of that.
+_SHORT_LINE, _ENDLESS_LINE = 2048, 1 << 20
 
 
 class Link(Protocol):
@@ -90,6 +95,9 @@ class Shell:
         data = _plain(line)
         if not self._in_step:
             raise ConnectionError("an earlier command was cut short: connect again")
+        # Sending a line of megabytes, to hear the same from the shell, would take many minutes.
+        if len(data) > _SHORT_LINE and self._line_limit and len(data) > self._line_limit:
+            raise CommandError(f"line too long: the limit is {self._line_limit} characters")
         self._in_step = False
         for start in range(0, len(data), CHUNK):
             self._send(data[start : start + CHUNK], echo=data[start : start + CHUNK])
@@ -100,11 +108,22 @@ class Shell:
             raise CommandError(reply["error"], reply)
         return reply
 
+    @cached_property
+    def _line_limit(self) -> int | None:
+        try:
+            return int(self.command("info")["line_limit"])
+        except CommandError:  # the firmware omits `info`
+            return None
+
     def _synchronise(self) -> None:
         """Skips a banner, old output and a half-typed line, up to the echo of a marker."""
-        marker = b"# %x" % id(self)
+        marker = f"# {secrets.token_hex(6)}".encode()
+        deadline = time.monotonic() + self.timeout
         self._link.write(CANCEL + marker + b"\r")
         while not self._received.endswith(marker + b"\r\n" + PROMPT):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"there has been output, but no prompt, for {self.timeout:g} s")
+            del self._received[:-CHUNK]
             self._receive()
         self._received.clear()
         self._in_step = True
@@ -142,6 +161,8 @@ class Shell:
         if not data:
             raise TimeoutError(f"the shell has been silent for {self.timeout:g} s")
         self._received += data
+        if len(self._received) > _ENDLESS_LINE:
+            raise ConnectionError("the SoC or the line is faulty: its reply has no end")
 
 
 def _plain(line: str) -> bytes:

@@ -20,7 +20,7 @@ def test_a_refusal_raises_and_the_next_operation_works(client):
     assert client.rs_encode("qr,n=13,k=9", bytearray(b"123456789")).hex().endswith("6567c5f6")
 
 
-@pytest.mark.parametrize("code", ["", "dvb 00", "dvb#", "dvb\ninfo"])
+@pytest.mark.parametrize("code", ["", "dvb 00", "dvb#", "dvb\ninfo", "dvb,k=", ",dvb"])
 def test_text_that_would_shift_the_arguments_is_refused(client, code):
     with pytest.raises(ValueError, match="can't be an argument"):
         client.rs_encode(code, b"")

@@ -54,11 +54,51 @@ def test_silence_times_out_and_no_later_reply_is_trusted(process):
         shell.command("info")
 
 
+class Babbling:
+    """A link that never falls silent once `babble` is set."""
+
+    def __init__(self, link, babble=None):
+        self.link, self.write, self.close, self.babble = link, link.write, link.close, babble
+
+    def read(self, timeout):
+        return self.babble or self.link.read(timeout)
+
+
+def test_output_that_never_reaches_a_prompt_times_out(process):
+    with pytest.raises(TimeoutError, match="output, but no prompt"):
+        Shell(Babbling(process, b"$GPGGA,0,0\r\n"), timeout=0.1)
+
+
+def test_a_reply_without_end_is_an_exception(process):
+    link = Babbling(process)
+    shell = Shell(link, on_progress=lambda line: setattr(link, "babble", bytes(4096)))
+    with pytest.raises(ConnectionError, match="has no end"):
+        shell.command("misbehave progress 1000")
+
+
+def test_a_line_past_the_limit_is_refused_without_being_sent(process):
+    link, sent = Faulty(process), bytearray()
+    shell = Shell(link)
+    limit = int(shell.command("info")["line_limit"])
+    link.damage = lambda data: sent.extend(data) or data
+    for length in (limit + 1, 100 * limit):
+        with pytest.raises(CommandError, match=f"line too long: the limit is {limit} "):
+            shell.command("parse sum ".ljust(length, "a"))
+    assert sent == b"info\r"
+    assert shell.command("parse number 5").lines == ["result: 5"]
+
+
 def test_a_dead_simulator_is_an_exception(process):
     shell = Shell(process)
     os.kill(process.pid, signal.SIGKILL)
     with pytest.raises(ConnectionError, match="killed by signal 9"):
         shell.command("info")
+
+
+def test_a_simulator_that_dies_in_a_computation_is_an_exception(process):
+    shell = Shell(process, on_progress=lambda line: os.kill(process.pid, signal.SIGKILL))
+    with pytest.raises(ConnectionError, match="killed by signal 9"):
+        shell.command("misbehave progress 1000000")
 
 
 def test_a_reset_is_an_exception(process):
