@@ -3,12 +3,12 @@
 import fcntl
 import hashlib
 import os
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
@@ -59,11 +59,18 @@ def cached(kind: str, inputs: Iterable[str | Path], build: Callable[[Path], None
     complete = folder / ".complete"
     with locked(folder):
         if not complete.exists():
-            shutil.rmtree(folder, ignore_errors=True)
+            _discard(folder)
             folder.mkdir()
             build(folder)
             complete.touch()
     return folder
+
+
+def _discard(folder: Path) -> None:
+    """Moves it aside first: the compilers of a build that was killed may still be writing in it."""
+    if folder.exists():
+        with TemporaryDirectory(dir=folder.parent, prefix=".", ignore_cleanup_errors=True) as aside:
+            folder.rename(Path(aside) / folder.name)
 
 
 def python_sources() -> list[str | Path]:

@@ -1,3 +1,6 @@
+import os
+import signal
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,6 +8,7 @@ import pytest
 
 from litegf.soc import tools
 from litegf.soc.cache import cached
+from tests.programs import read_until, running
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +40,24 @@ def test_a_build_cut_short_leaves_nothing_for_the_next():
         cached("thing", ["key"], fail)
     folder = cached("thing", ["key"], lambda folder: (folder / "whole").touch())
     assert [path.name for path in folder.glob("[a-z]*")] == ["whole"]
+
+
+KILLED_BUILD = """
+import subprocess
+from litegf.soc.cache import cached
+
+compiler = "echo started; i=0; while [ $((i += 1)) -lt 1000000 ]; do true > half$i; done"
+cached("thing", ["key"], lambda folder: subprocess.run(["sh", "-c", compiler], cwd=folder))
+"""
+
+
+def test_a_killed_build_whose_compiler_runs_on_does_not_spoil_the_next():
+    with running(sys.executable, "-c", KILLED_BUILD) as builder:
+        read_until(builder, "started")
+        time.sleep(0.1)
+        os.kill(builder.pid, signal.SIGKILL)
+        folder = cached("thing", ["key"], lambda folder: (folder / "whole").touch())
+        assert [path.name for path in folder.glob("[a-z]*")] == ["whole"]
 
 
 def test_a_changed_source_is_built_again(tmp_path):
