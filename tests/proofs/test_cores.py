@@ -64,11 +64,22 @@ def broken_rule(core, bound):
         pytest.param(Keccak(), 50, id="keccak"),
         pytest.param(SMALL_GF2M, 32, id="gf2m-113"),
         long(Simd(single_cycle=True), 14, id="simd-single-cycle"),
-        long(Keccak(folded=True), 197, id="keccak-folded"),
     ],
 )
 def test_each_request_gets_one_response_within_a_bound(core, bound):
     assert broken_rule(core, bound) is None
+
+
+@pytest.mark.long
+def test_folded_keccak_gives_each_request_one_response_within_a_bound():
+    core = Keccak(folded=True)
+    assert handshake(core)[0].broken() is None
+    # This wait is too long for PDR, and the responses are too wide for a BDD.
+    component = core.create()
+    proof = Proof(component)
+    for waiting in waits(proof, component.port):
+        proof.claim("bound", proof.lasts_at_most(core.cycles(rate=1) + 1, waiting))
+    assert proof.broken(BDD) is None
 
 
 @pytest.mark.long
@@ -89,7 +100,7 @@ def test_gf2m_with_every_field_and_operand_gives_no_response_unasked_or_unsteady
         long(
             Polymul(),
             7,
-            (BitUnit.elaborate, "edit_reads.eq(self.edit)", "edit_reads.eq(self.edit & ~index[0])"),
+            (BitUnit.elaborate, "reads.eq(self.edit)", "reads.eq(self.edit & ~self.number[0])"),
             "bound",
             id="polymul-loses-an-edit",
         ),
