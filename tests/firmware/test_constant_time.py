@@ -9,6 +9,7 @@ import pytest
 from litegf.gateware.gf2m.curves import CURVES
 from litegf.host.report.lab import measured_preset
 from litegf.host.shell import Shell
+from litegf.soc.presets import PRESETS
 from litegf.soc.simulator.addresses import Recording
 from litegf.soc.simulator.process import SimulatorProcess
 from litegf.targets import sim
@@ -25,6 +26,12 @@ class Observer:
     def __init__(self, simulator):
         self.process = SimulatorProcess(simulator)
         self.shell = Shell(self.process)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.shell.close()
 
     def record(self, command, arguments):
         self.process.take_recordings()
@@ -62,8 +69,7 @@ def differences(ours, theirs):
 
 
 def observing(simulator):
-    observer = Observer(simulator)
-    with observer.shell:
+    with Observer(simulator) as observer:
         yield observer
 
 
@@ -217,6 +223,14 @@ def hqc_cases(hqc):
 )
 def test_hqc(request, path, hqc):
     assert not request.getfixturevalue(path).leaks("hqc", "keygen encaps decaps", hqc_cases(hqc))
+
+
+@long
+@pytest.mark.parametrize("name", ["small", "hqc"])
+def test_hqc_with_one_multiplier_and_keccak_in_c_or_folded(name):
+    sources = [source for source in TEST_COMMANDS if source.name == "recorded.c"]
+    with Observer(sim.build(PRESETS[name], extra_sources=sources)) as observer:
+        assert not observer.leaks("hqc", "keygen encaps decaps", hqc_cases(LEVELS[0])[:3])
 
 
 def test_keccak_in_c_which_hqc_uses_without_the_core(simd_alone):
