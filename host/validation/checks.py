@@ -14,7 +14,7 @@ from litegf.gateware.polynomial import (
     product,
     remainder,
 )
-from litegf.host.client import Client
+from litegf.host.client import Client, Level
 from litegf.host.validation import models
 from litegf.host.validation.models import inverse, multiply
 
@@ -159,9 +159,29 @@ def shake(soc: Client, info: Info, rng: Random) -> Answers:
         yield soc.shake(256, data, size), hashlib.shake_256(data).digest(size)
 
 
+def hqc(soc: Client, info: Info, rng: Random) -> Answers:
+    """The host computes the secrets alone. Decapsulation gives them only if the rest is right."""
+    sizes: dict[Level, int] = {1: 16, 3: 24, 5: 32}
+    levels = [level for level in sizes if str(level) in info["hqc_levels"]]
+    # The higher levels take long to send.
+    (level,) = rng.choices(levels, weights=[8, 1, 1][: len(levels)])
+    seed, m, salt = map(rng.randbytes, (32, sizes[level], 16))
+    pk, sk = soc.hqc_keygen(level, seed)
+    hashed_pk = hashlib.sha3_256(pk + b"\1").digest()
+    secret = hashlib.sha3_512(hashed_pk + m + salt + b"\0").digest()[:32]
+    ct, ss = soc.hqc_encaps(level, pk, m, salt)
+    yield ss, secret
+    yield soc.hqc_decaps(level, sk, ct), secret
+    if rng.random() < 0.25:
+        ct = bytes([ct[0] ^ 1 << rng.randrange(8)]) + ct[1:]
+        sigma = hashlib.shake_256(seed + b"\1").digest(32 + len(m))[32:]
+        secret = hashlib.sha3_256(hashed_pk + sigma + ct + b"\3").digest()
+        yield soc.hqc_decaps(level, sk, ct), secret
+
+
 CHECKS = {
     check.__name__: check
-    for check in (poly, gf2m, gf, modmul, rs, bch, aes, gcm, ecdh, fp, x25519, sha3, shake)
+    for check in (poly, gf2m, gf, modmul, rs, bch, aes, gcm, ecdh, fp, x25519, sha3, shake, hqc)
 }
 
 
@@ -169,8 +189,8 @@ def available(soc: Client) -> list[str]:
     """The checks whose commands this SoC has, and runs on a core."""
     info, summaries = soc.info(), soc.shell.command("help")
     useless = {"sha3", "shake"} if "keccak" not in info["cores"].split() else set()
-    if info.get("ecdh_curves") == "none":
-        useless.add("ecdh")
+    choices = {"ecdh": "ecdh_curves", "hqc": "hqc_levels"}
+    useless |= {name for name, key in choices.items() if info.get(key) == "none"}
     present = [
         name
         for name, summary in summaries.items()
