@@ -112,7 +112,7 @@ class Shell:
     def _line_limit(self) -> int | None:
         try:
             return int(self.command("info")["line_limit"])
-        except CommandError:  # the firmware omits `info`
+        except (CommandError, KeyError):  # the firmware omits `info`, or has its own
             return None
 
     def _synchronise(self) -> None:
