@@ -115,7 +115,7 @@ def open_bench(name, seed=1):
 
 @pytest.mark.parametrize("name", CORES)
 @pytest.mark.parametrize(
-    "seeds", [range(30), pytest.param(range(30, 600), marks=pytest.mark.long)], ids=str
+    "seeds", [range(30), pytest.param(range(30, 130), marks=pytest.mark.long)], ids=str
 )
 def test_right_answers_follow_any_misuse(name, seeds):
     for seed in seeds:

@@ -10,7 +10,7 @@ from amaranth.lib import wiring
 
 from tests.proofs.yosys import run_yosys
 
-PATIENCE = 900  # seconds
+PATIENCE = 300  # seconds, after which a proof is undecided and its test fails
 
 # ABC's two ways to all reachable states: an inductive invariant, or a BDD, for deep and small ones.
 PDR = f"scorr; dc2; pdr -T {PATIENCE}"

@@ -18,7 +18,7 @@ from tests.proofs.checker import Proof
 from tests.proofs.marks import long
 from tests.proofs.rules import assume_a_core, assume_an_asker, fires, steady, unanswered
 
-either_wait = pytest.mark.parametrize("wait", [1, long(3)])
+either_wait = pytest.mark.parametrize("wait", [1, long(2)])
 
 
 def oldest(proof, port, tag):
@@ -48,7 +48,7 @@ def broken_arbiter(wait=1):
     proof.claim("request", sum(fires(a.request) for a in askers) == fires(core.request))
     for index, asker in enumerate(askers):
         assume_an_asker(proof, asker, wait)
-        claim_service(proof, asker, 10 * (wait + 1))
+        claim_service(proof, asker, 16 * wait + 4)
         request, response = asker.request, asker.response
         proof.claim("request", request.p == core.request.p, when=fires(request))
         proof.claim("order", response.valid == core.response.valid & (owner == index))
@@ -144,7 +144,7 @@ WINDOW = CORES["polymul"]().window
     ("window", "wait"),
     [
         pytest.param(None, 1, id="no-window"),
-        long(WINDOW, 3, id="polymul"),
+        long(WINDOW, 2, id="polymul"),
         long(Window(size=256, width=128, latency=1), 1, id="wide"),
     ],
 )

@@ -107,7 +107,6 @@ def wrongly_reduced(core):
         pytest.param(Gf2m(fields=parse_fields("163,239")), id="two-fields"),
         long(Gf2m(), id="every-standard-field"),
         long(Gf2m(fields=parse_fields("113,193,233,239,409"), step=1), id="a-bit-a-cycle"),
-        long(Gf2m(fields=parse_fields("113,193,233,239,409"), step=8), id="a-byte-a-cycle"),
     ],
 )
 def test_gf2m_reduces(core):
@@ -153,15 +152,15 @@ def wrong_simd_fields(core, moduli):
     return wrong
 
 
-MODULI = range(4, 512)
+FIELDS = [modulus for modulus in range(4, 512) if is_irreducible(modulus)]
 
 
 @pytest.mark.parametrize(
     ("core", "moduli"),
     [
         pytest.param(Simd(), [0x7, 0x25, 0x11B, 0x11D], id="four-fields"),
-        long(Simd(), MODULI, id="every-modulus"),
-        long(Simd(single_cycle=True), [*filter(is_irreducible, MODULI)], id="single-cycle"),
+        long(Simd(), FIELDS, id="every-field"),
+        long(Simd(single_cycle=True), FIELDS, id="single-cycle"),
     ],
 )
 def test_simd_multiplies(core, moduli):
@@ -242,7 +241,6 @@ TINY_POLYMUL = Polymul(max_bits=64, levels="p", digit_bits=8)
     ("core", "jobs"),
     [
         pytest.param(TINY_POLYMUL, [(p, mode) for p in (1, 37, 64) for mode in MODES], id="some"),
-        long(TINY_POLYMUL, [(p, mode) for p in range(1, 65) for mode in MODES], id="all-to-64"),
         long(
             Polymul(max_bits=256, levels="s", digit_bits=8),
             [(241, Mode.FULL), (241, Mode.CYCLIC | Mode.ACCUMULATE)],

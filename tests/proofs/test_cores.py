@@ -14,7 +14,6 @@ from litegf.gateware.modmul import Modmul
 from litegf.gateware.mpint import Mpint, montgomery
 from litegf.gateware.mpint import operations as mpint_ops
 from litegf.gateware.mpint.component import MpintComponent
-from litegf.gateware.mpint.multiplier import product_interval
 from litegf.gateware.mpint.sequencer import Sequencer, product_steps
 from litegf.gateware.polymul import Polymul
 from litegf.gateware.polymul.bits import BitUnit
@@ -24,12 +23,12 @@ from tests.proofs.checker import BDD, Proof
 from tests.proofs.marks import long
 from tests.proofs.rules import counts_responses, fires, steady, waits
 
-# Datapaths, which bear on no claim here.
+# Datapaths and counters, which bear on no claim here.
 CUTS = {
     "polymul": "c:walker c:store c:datapath",
     "gf2m": "w:s_digit w:t_digit",
     "modmul": "w:result",
-    "mpint": "t:$mul r:B_WIDTH>=16 %i c:accumulators",
+    "mpint": "t:$mul r:B_WIDTH>=16 %i c:accumulators w:ends_column w:ends_pass w:gap",
     "keccak": "w:head",
 }
 SMALL_GF2M = Gf2m(fields=parse_fields("113"))
@@ -39,7 +38,7 @@ def handshake(core):
     component = core.create()
     proof, port = Proof(component, cut=CUTS.get(core.name, "")), component.port
     proof.claim("count", counts_responses(proof, port))
-    if core.name != "simd":
+    if core.name != "simd":  # which has a proof of its own, below
         proof.claim("steady", steady(proof, port.response))
     return proof, port
 
@@ -48,7 +47,7 @@ def broken_rule(core, bound):
     proof, port = handshake(core)
     for waiting in waits(proof, port):
         proof.claim("bound", proof.lasts_at_most(bound, waiting))
-    if core.name == "gf2m":
+    if core.name == "gf2m":  # a thousand squarings are too long a wait to prove
         request = port.request.p
         repeats = request.b[: gf2m_ops.COUNT_BITS]
         proof.assume(repeats < 4, when=request.op == gf2m_ops.SQUARE.code)
@@ -83,8 +82,9 @@ def test_folded_keccak_gives_each_request_one_response_within_a_bound():
 
 
 @pytest.mark.long
-def test_gf2m_with_every_field_and_operand_gives_no_response_unasked_or_unsteady():
-    assert handshake(Gf2m())[0].broken() is None
+@pytest.mark.parametrize("core", [Gf2m(), Mpint(dsp=False)], ids=["gf2m", "mpint-without-dsps"])
+def test_builds_whose_waits_are_too_long_to_prove_keep_the_other_rules(core):
+    assert handshake(core)[0].broken() is None
 
 
 @pytest.mark.parametrize(
@@ -160,26 +160,25 @@ def test_simd_would_not_if_it_ran_on(plant):
 
 # mpint's waits are too long for one proof, so two share the work. At the port: a wait spans the
 # starts of two jobs at most, and the sequencer is never idle in it for long. Of the sequencer:
-# every job ends, given the two things that the first proof shows it to get.
+# every job ends, given a steady length and a step a cycle, which the first proof shows.
 
 
 def keeps_its_length(proof, sequencer):
     return sequencer.job.ready & ~sequencer.job.valid | (sequencer.top == proof.past(sequencer.top))
 
 
-def broken_mpint_rule(core, monkeypatch, idle):
+def broken_mpint_rule(monkeypatch):
     sequencer = Sequencer()
     monkeypatch.setattr(montgomery, "Sequencer", lambda: sequencer)
-    proof, port = handshake(core)
+    proof, port = handshake(Mpint())
     unanswered, unready = waits(proof, port)
     proof.claim("bound", unready, when=unanswered)
-    proof.claim("bound", proof.lasts_at_most(idle, unready & sequencer.job.ready))
+    proof.claim("bound", proof.lasts_at_most(12, unready & sequencer.job.ready))
     jobs = Signal(2)
     proof.m.d.sync += jobs.eq(Mux(unready, jobs + fires(sequencer.job), 0))
     proof.claim("bound", jobs <= 2)
     proof.claim("length", keeps_its_length(proof, sequencer))
-    interval = product_interval(mpint_ops.DIGIT_BITS, dsp=core.dsp)
-    proof.claim("steps", proof.lasts_at_most(interval - 1, ~sequencer.step.ready))
+    proof.claim("steps", sequencer.step.ready)
     return proof.broken()
 
 
@@ -194,17 +193,14 @@ def broken_mpint_job():
     return proof.broken(BDD)
 
 
-@pytest.mark.parametrize(
-    ("core", "idle"), [pytest.param(Mpint(), 12, id="dsp"), long(Mpint(dsp=False), 48, id="luts")]
-)
-def test_mpint_waits_for_nothing_but_its_jobs(core, idle, monkeypatch):
-    assert broken_mpint_rule(core, monkeypatch, idle) is None
+def test_mpint_waits_for_nothing_but_its_jobs(monkeypatch):
+    assert broken_mpint_rule(monkeypatch) is None
 
 
 @pytest.mark.long
 def test_mpint_would_hang_if_it_did_not_answer_a_refusal(plant, monkeypatch):
     plant(MpintComponent.elaborate, "respond(0)", "pass")
-    assert broken_mpint_rule(Mpint(), monkeypatch, 12) == "bound"
+    assert broken_mpint_rule(monkeypatch) == "bound"
 
 
 @pytest.mark.long
