@@ -229,7 +229,8 @@ def test_hqc(request, path, hqc):
 @pytest.mark.parametrize("name", ["small", "hqc"])
 def test_hqc_with_one_multiplier_and_keccak_in_c_or_folded(name):
     sources = [source for source in TEST_COMMANDS if source.name == "recorded.c"]
-    with Observer(sim.build(PRESETS[name], extra_sources=sources)) as observer:
+    preset = replace(PRESETS[name], omit=("bench", "rs", "bch"))  # makes room for them
+    with Observer(sim.build(preset, extra_sources=sources)) as observer:
         assert not observer.leaks("hqc", "keygen encaps decaps", hqc_cases(LEVELS[0])[:3])
 
 
