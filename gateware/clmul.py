@@ -19,14 +19,6 @@ def xor_all(terms: Sequence[Value]) -> Value:
     return xor_all(terms[:half]) ^ xor_all(terms[half:])
 
 
-def clmul(m: Module, a: Value, b: Value) -> Value:
-    """The combinational product of `a` and `b`, of `len(a) + len(b) - 1` bits.
-
-    It adds logic to `m`, so call it outside any `If` or `Switch`.
-    """
-    return karatsuba(m, a, b, lambda x, y: _schoolbook(_wire(m, x), _wire(m, y)))
-
-
 class Clmul(wiring.Component):
     """`product` is `a` times `b`, after `latency` cycles in which `en` was high.
 

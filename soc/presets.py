@@ -37,9 +37,6 @@ class Preset:
         """The shell counts cycles with `mcycle`, which smaller CPUs lack."""
         return self.cpu_type == "vexriscv" and self.cpu_variant in (None, "full", "full+cfu")
 
-    def core(self, name: str) -> Core:
-        return {core.name: core for core in self.cores}[name]
-
 
 def default_preset() -> Preset:
     """The default simulated SoC: every core at full size."""

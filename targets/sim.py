@@ -107,7 +107,10 @@ def _preset(args: argparse.Namespace) -> Preset:
 
 
 def _picoseconds(text: str) -> int:
-    return int(float(text))
+    try:
+        return int(float(text))
+    except (ValueError, OverflowError):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a time such as 2e9") from None
 
 
 def main() -> int:

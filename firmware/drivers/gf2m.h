@@ -18,7 +18,7 @@ int lgf_gf2m_find(const int32_t *exponents, size_t count);
 /* From memory to memory. The result may be an operand. They use registers 0 to 2.
  *
  * An unknown field is LGF_ERROR_UNSUPPORTED, and an operand with too many bits LGF_ERROR_RANGE;
- * the result is then left alone. */
+ * the result is then left alone. Call lgf_gf2m_finish first if you have used the registers. */
 
 int lgf_gf2m_add(unsigned field, uint32_t *sum, const uint32_t *a, const uint32_t *b);
 int lgf_gf2m_mul(unsigned field, uint32_t *product, const uint32_t *a, const uint32_t *b);

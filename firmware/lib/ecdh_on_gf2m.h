@@ -15,6 +15,7 @@ struct machine {
 
 LGF_GF2M_INLINE void machine_open(struct machine *m, unsigned field) {
     m->field = field;
+    (void)lgf_gf2m_op_status(); /* flags that are already up aren't about this call */
     lgf_gf2m_select(field);
 }
 

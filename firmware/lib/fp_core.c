@@ -35,6 +35,9 @@ static void read_words(struct lgf_fp *field, uint32_t *words, unsigned x) {
 static int wipe(struct lgf_fp *field) {
     bool displaced = field != latest;
     latest = NULL;
+    /* The other field may be shorter, and the core wipes only as many words as it uses. */
+    if (displaced)
+        lgf_mpint_op_length(LGF_FP_BITS / LGF_MPINT_DIGIT_BITS);
     lgf_mpint_wipe();
     int error = lgf_mpint_finish();
     return displaced ? LGF_ERROR_BUSY : error;

@@ -1,11 +1,10 @@
 """The build parameters of `keccak`."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from amaranth.lib import wiring
 
-from litegf.gateware.core import Constant, Core, option
+from litegf.gateware.core import Core, option
 from litegf.gateware.keccak.fips202 import LANE_BITS
 from litegf.gateware.keccak.operations import OPERATIONS
 from litegf.gateware.keccak.sponge import Sponge
@@ -28,9 +27,6 @@ class Keccak(Core):
 
     def create(self) -> wiring.Component:
         return Sponge(self, self._width)
-
-    def constants(self) -> Mapping[str, Constant]:
-        return {"FOLDED": int(self.folded)}
 
     @property
     def _width(self) -> int:

@@ -37,7 +37,6 @@ class Mpint(Core):
 
     def constants(self) -> Mapping[str, Constant]:
         return {
-            "FUNCT3": self.funct3[0],
             "LIMB_BITS": self.limb,
             "ACCUMULATORS": ops.ACCUMULATORS,
             "DIGIT_BITS": ops.DIGIT_BITS,
@@ -48,7 +47,7 @@ class Mpint(Core):
         }
 
     def cycles(self, operation: Operation, bits: int) -> int:
-        """Cycles of a modular operation, register to register, for a modulus of `bits` bits.
+        """Internal: cycles of a modular operation, between registers, at a modulus of `bits` bits.
 
         This is the time from its start to the start of the next, when that needs its result.
         """

@@ -31,11 +31,11 @@ class Simd(Core):
         return {"MIN_DEGREE": MIN_DEGREE, "MAX_DEGREE": LANE_BITS}
 
     def latency(self, operation: Operation) -> int:
-        """Cycles from a request's acceptance to its response."""
+        """Internal: cycles from a request's acceptance to its response."""
         return Schedule(self.single_cycle).power_cycles if operation in ops.POWERS else 1
 
     def cycles(self, operation: Operation) -> int:
-        """Cycles from a request's acceptance to that of the next, whatever the operands."""
+        """Internal: cycles from a request's acceptance to the next's, whatever the operands."""
         if operation == ops.FIELD:
             return 1 + SETUP_CYCLES
         if operation in ops.STATE_INVERSIONS:

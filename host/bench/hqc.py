@@ -52,9 +52,10 @@ def by_kernel(lab: Lab) -> Table:
     return Table(
         "HQC",
         figures,
-        note="The published figures are those of the best RISC-V co-design. Kernels come from a "
-        "separate, instrumented run, so they add up to a little more than the total. Work that the "
-        "CPU does during a product counts under its own kernel. The stack is the shell's deepest.",
+        note="The published figures are those reported for HORCRUX, an extension of RV32. Kernels "
+        "come from a separate, instrumented run, so they add up to a little more than the total. "
+        "Work that the CPU does during a product counts under its own kernel. The stack is the "
+        "shell's deepest.",
     )
 
 

@@ -156,6 +156,16 @@ def test_a_second_field_is_reported():
             pass
 
 
+def test_a_field_that_a_shorter_one_displaced_is_wiped_whole():
+    library = native.library()
+    with pytest.raises(native.LibraryError), native.field(CSIDH512) as field:
+        library.lgf_fp_load(field, 0, native.words(CSIDH512 - 2))
+        with native.field(7):
+            pass
+    library.lgf_mpint_set_modulus(native.words(CSIDH512))
+    assert library.model_is_wiped()
+
+
 @pytest.mark.long
 def test_the_core_without_dsps_on_a_soc():
     with Lab().simulate(Mpint(dsp=False)) as shell:

@@ -46,3 +46,27 @@ def test_each_driver_reports_misuse_once(either_soc):
     reply = either_soc.command("misuse_errors")
     assert len(reply) == 13
     assert reply == {case: f"{errors[case.split('_')[1]]} 0" for case in reply}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ecdh k-163 5",
+        "ecdh_on_simd sect113r1 5",
+        "poly mul 127 3 5",
+        "poly inv 11 7",
+        "modmul mul 3 5",
+        "fp mul 65 3 5",
+        "sha3 256 00",
+    ],
+)
+def test_an_old_flag_does_not_fail_a_library_call(soc, command):
+    def values():
+        return {name: value for name, value in soc.command(command).items() if "cycles" not in name}
+
+    expected = values()
+    soc.command("misuse_flags")
+    try:
+        assert values() == expected
+    finally:
+        soc.command("misuse_errors")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from litegf.gateware.simd import Simd
 from litegf.host.shell import CommandError, Shell
 from litegf.soc.presets import default_preset
 from litegf.soc.simulator.process import SimulatorProcess
@@ -85,7 +86,7 @@ def test_bad_input_gets_one_line_and_the_next_command_works(shell, command, caus
 
 
 def test_omitting_a_command_keeps_its_cores_self_test():
-    preset = replace(default_preset(), cores=(default_preset().core("simd"),), omit=("gf", "bench"))
+    preset = replace(default_preset(), cores=(Simd(),), omit=("gf", "bench"))
     with Shell(SimulatorProcess(sim.build(replace(preset, data_kib=96)))) as shell:
         assert shell.command("selftest")["simd"] == "ok"
         with pytest.raises(CommandError, match="gf was omitted"):

@@ -2,10 +2,9 @@
 import random
 
 import pytest
-from amaranth import Module, Signal
 from amaranth.sim import Simulator
 
-from litegf.gateware.clmul import Clmul, clmul
+from litegf.gateware.clmul import Clmul
 from litegf.host import gf2x
 
 
@@ -17,18 +16,16 @@ def operands(a_width, b_width):
 
 @pytest.mark.parametrize("widths", [(1, 1), (8, 8), (21, 12), (33, 33), (5, 47), (59, 40)])
 def test_combinational_product(widths):
-    m = Module()
-    a, b = (Signal(width) for width in widths)
-    product = clmul(m, a, b)
-    assert len(product) == sum(widths) - 1
+    dut = Clmul(*widths)
+    assert len(dut.product) == sum(widths) - 1
 
     async def bench(ctx):
         for x, y in operands(*widths):
-            ctx.set(a, x)
-            ctx.set(b, y)
-            assert ctx.get(product) == gf2x.multiply(x, y)
+            ctx.set(dut.a, x)
+            ctx.set(dut.b, y)
+            assert ctx.get(dut.product) == gf2x.multiply(x, y)
 
-    simulator = Simulator(m)
+    simulator = Simulator(dut)
     simulator.add_testbench(bench)
     simulator.run()
 

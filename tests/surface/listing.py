@@ -139,8 +139,8 @@ def _tidy(text):
 
 
 def shell():
-    for path in sorted(SOURCES.glob("shell/cmd_*.c")):
-        yield from re.findall(r'"usage: (.*?)(?:  | \(|\\n|")', path.read_text())
+    for path in sorted(SOURCES.glob("*/*.c")):
+        yield from re.findall(r'"usage: (.*?)(?:  | \(| "|\\n|")', path.read_text())
 
 
 LISTINGS = {listing.__name__: listing for listing in (python, flags, hardware, c, shell)}

@@ -143,9 +143,16 @@ static void errors(void) {
            lgf_status_error(lgf_modmul_op_status()));
 }
 
+/* Leaves a flag up in every core, as a careless caller would. */
+static void leave_flags(void) {
+#define LEAVE(core, NAME) UNDEFINED(NAME);
+    LGF_EACH_CORE(LEAVE)
+}
+
 #define NEEDS                                                                                      \
     (LGF_CORE_POLYMUL | LGF_CORE_GF2M | LGF_CORE_SIMD | LGF_CORE_MODMUL | LGF_CORE_MPINT |         \
      LGF_CORE_KECCAK)
 
 SHELL_COMMAND(misuse_noise, 0, noise, "a test", "usage: misuse_noise SEED SIZE...\n");
 SHELL_COMMAND(misuse_errors, NEEDS, errors, "a test", "usage: misuse_errors\n");
+SHELL_COMMAND(misuse_flags, NEEDS, leave_flags, "a test", "usage: misuse_flags\n");
