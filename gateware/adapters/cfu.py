@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import reduce
 from operator import or_
 
-from amaranth import Cat, Const, Module, Signal
+from amaranth import Cat, Const, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -70,7 +70,8 @@ class Dispatcher(wiring.Component):
             group = (funct3 - values[0])[:2] if len(values) > 1 else Const(0, 2)
             m.d.comb += [
                 port.request.valid.eq(cpu.cmd_valid & allowed),
-                port.request.p.op.eq(Cat(funct7, group)),
+                # Without the gate, every instruction of the CPU's would stir each core's logic.
+                port.request.p.op.eq(Mux(target[index], Cat(funct7, group), 0)),
                 port.request.p.a.eq(cpu.cmd_payload_inputs_0),
                 port.request.p.b.eq(cpu.cmd_payload_inputs_1),
                 port.response.ready.eq(cpu.rsp_ready),

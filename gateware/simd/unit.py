@@ -80,7 +80,11 @@ class SimdUnit(wiring.Component):
 
 
 class _Datapath:
-    """Builds the unit in `m`, as if responses never had to wait."""
+    """Builds the unit in `m`, as if responses never had to wait.
+
+    The CPU's `valid` comes late in the cycle. So the operation's code alone steers the data, and
+    `valid` only decides which registers take it.
+    """
 
     def __init__(
         self,
@@ -109,22 +113,25 @@ class _Datapath:
         shuffled = self._read_state()
         mapped, x = self._map_state(shuffled)
         self._multiply(x)
-        adds_b = self.asked(ops.ADD, ops.AFFINE, ops.SHUFFLE)
+        adds_b = self._named(ops.ADD, ops.AFFINE, ops.SHUFFLE)
         answers = [
-            gate(self._a, self.asked(ops.ADD)),
-            gate(mapped, self.asked(ops.AFFINE)),
-            gate(shuffled, self.asked(ops.SHUFFLE)),
-            gate(self._addend(), self.asked(ops.MAC)),
-            gate(Const(identity, WORD_BITS), self.asked(IDENTIFY)),
-            gate(status.value, self.asked(STATUS)),
+            gate(self._a, self._named(ops.ADD)),
+            gate(mapped, self._named(ops.AFFINE)),
+            gate(shuffled, self._named(ops.SHUFFLE)),
+            gate(self._addend(), self._named(ops.MAC)),
+            gate(Const(identity, WORD_BITS), self._named(IDENTIFY)),
+            gate(status.value, self._named(STATUS)),
         ]
-        m.d.sync += self._plain.eq(either(*answers) ^ gate(self._b, adds_b))
+        m.d.sync += self._plain.eq(gate(either(*answers) ^ gate(self._b, adds_b), self._accept))
         undefined = self._accept & ~self.asked(*ops.OPERATIONS, IDENTIFY, STATUS)
         self.errors = Mux(undefined, Status.UNDEFINED, 0) | Mux(self._refused, Status.ARGUMENT, 0)
 
     def asked(self, *operations: Operation) -> Signal:
+        return wire(self.m, self._accept & self._named(*operations), f"is_{operations[0].name}")
+
+    def _named(self, *operations: Operation) -> Signal:
         matches = self._op.matches(*(operation.code for operation in operations))
-        return wire(self.m, self._accept & matches, f"is_{operations[0].name}")
+        return wire(self.m, matches, f"names_{operations[0].name}")
 
     def _timer(self, start: Value, cycles: int, name: str) -> Value:
         """Bit t is set t cycles after `start`."""
@@ -169,7 +176,7 @@ class _Datapath:
         leaving = wire(m, Cat(starts[1] | starts[3], starts[2] | starts[3]), "leaving")
         picks = []
         for i in range(LANES):
-            index = wire(m, gate(lane(self._a, i)[:2], self._accept) | leaving, "index")
+            index = wire(m, gate(lane(self._a, i)[:2], ~self.busy) | leaving, "index")
             picks.append(Cat(lane(word, i) for word in self._state).word_select(index, LANE_BITS))
         return wire(m, Cat(picks), "shuffled")
 
@@ -185,7 +192,8 @@ class _Datapath:
             m.d.sync += map_before.eq(self.asked(ops.PUT_MAP_INV))
             m.d.sync += map_after.eq(self.asked(ops.PUT_INV_MAP))
 
-        given = gate(a, self.asked(ops.AFFINE, *ops.POWERS))
+        # Two bits of the code are quicker than a match, and cover `affine` and the powers.
+        given = gate(a, ~self.busy & (self._op[0] | self._op[3]))
         source = wire(m, gate(shuffled, self._word_starts.any()) | given, "source")
         after, before = map_after & self.busy, map_before & self.busy
         mapped = linear_map(m, [wire(m, Mux(after, self._reduced, source), "unmapped")], images)
@@ -201,17 +209,18 @@ class _Datapath:
         """The pool: row j multiplies the four lanes of a by lane j of b, or serves a power."""
         m, op, a, b = self.m, self._op, self._a, self._b
         # These selects are ahead of the multipliers, so they read single bits of the code.
-        lanewise = wire(m, self._accept & op[ops.LANEWISE_BIT], "lanewise")
-        all_rows = wire(m, self._accept & op[ops.ALL_ROWS_BIT], "all_rows")
+        lanewise = wire(m, ~self.busy & op[ops.LANEWISE_BIT], "lanewise")
+        all_rows = wire(m, ~self.busy & op[ops.ALL_ROWS_BIT], "all_rows")
         first = Mux(op[2] | op[ops.ALL_ROWS_BIT], in_every_lane(b), Mux(op[3], a, b))
         left = wire(m, gate(a, lanewise | all_rows), "left")
         operands = [(left, gate(first, lanewise | all_rows))]
         operands += [(left, gate(lane(b, j), all_rows)) for j in range(1, LANES)]
 
-        exponent = Mux(self.asked(ops.POW), b, self._field.inverse_exponent)
+        exponent = Mux(self._named(ops.POW), b, self._field.inverse_exponent)
         start = wire(m, self._raising[0] | self._word_starts.any(), "start")
         rows: list[Value] = []
         if self._schedule.single_cycle:
+            exponent = Mux(self.busy, self._field.inverse_exponent, exponent)
             chain = power.Chain(m, self._field, x, wire(m, exponent, "exponent"))
             for own_left, own_right in operands:
                 lent_left, lent_right = chain.operands(rows)

@@ -3,9 +3,12 @@ import random
 import galois
 import numpy as np
 import pytest
+from amaranth import Module
+from amaranth.lib import wiring
 from amaranth.sim import Simulator
 
 from litegf.gateware import polynomial
+from litegf.gateware.adapters.cfu import FUNCT3_BITS, Dispatcher
 from litegf.gateware.port import IDENTIFY, OPERATION_BITS, STATUS, Status
 from litegf.gateware.simd import Simd, unit
 from litegf.gateware.simd import operations as ops
@@ -151,18 +154,22 @@ def test_idle_multipliers_see_zeros(monkeypatch):
         return multiplier_row(m, left, right)
 
     monkeypatch.setattr(unit, "multiplier_row", watched_row)
-    dut = Simd().create()
-    simulator = Simulator(dut)
+    m = Module()
+    m.submodules.core = core = Simd().create()
+    m.submodules.dispatcher = dispatcher = Dispatcher({"simd": Simd.funct3})
+    wiring.connect(m, dispatcher.simd, core.port)
+    simulator = Simulator(m)
 
     async def drive(ctx):
-        def live(op, valid):
-            ctx.set(dut.port.request.payload, {"op": op.code, "a": 0x0102_0304, "b": 0x0506_0708})
-            ctx.set(dut.port.request.valid, valid)
+        def live(op, funct3=Simd.funct3[0]):
+            ctx.set(dispatcher.cpu.cmd_payload_function_id, op.code << FUNCT3_BITS | funct3)
+            ctx.set(dispatcher.cpu.cmd_payload_inputs_0, 0x0102_0304)
+            ctx.set(dispatcher.cpu.cmd_payload_inputs_1, 0x0506_0708)
             return [ctx.get(operand) != 0 for operand in operands]
 
-        assert all(live(ops.CLMUL, 1))
-        assert live(ops.MUL, 1)[1::2] == [True, False, False, False]
-        assert not any(live(ops.CLMUL, 0) + live(ops.MUL, 0) + live(ops.ADD, 1))
+        assert all(live(ops.CLMUL))
+        assert live(ops.MUL)[1::2] == [True, False, False, False]
+        assert not any(live(ops.CLMUL, funct3=0) + live(ops.MUL, funct3=2) + live(ops.ADD))
 
     simulator.add_testbench(drive)
     simulator.run()
