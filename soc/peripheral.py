@@ -47,18 +47,28 @@ def add_core(soc: Any, core: Core, *, cfu: bool = False, origin: int | None = No
     if hasattr(soc, core.name):
         raise ValueError(f"this SoC has a {core.name} already")
 
-    if not hasattr(soc, "litegf"):
-        soc.litegf = _Cores(soc)
-    if cfu and not soc.litegf.cpu_nets:
-        soc.litegf.take_cfu_port()
+    cores = _cores_of(soc)
+    if cfu:
+        add_dispatcher(soc)
     registers = _Registers(core)
     soc.add_module(name=core.name, module=registers)
     soc.bus.add_slave(core.name, registers.bus, SoCRegion(origin=origin, size=size, cached=False))
     if soc.irq.enabled:
         soc.irq.add(core.name, use_loc_if_exists=True)
-    soc.litegf.members.append(
-        (Placement(core, f"{soc.bus.regions[core.name].origin:#x}", cfu), registers)
-    )
+    placement = Placement(core, f"{soc.bus.regions[core.name].origin:#x}", cfu)
+    cores.members.append((placement, registers))
+
+
+def add_dispatcher(soc: Any) -> None:
+    """Answers the CPU's custom instructions, with 0 until a core takes them."""
+    if not _cores_of(soc).cpu_nets:
+        soc.litegf.take_cfu_port()
+
+
+def _cores_of(soc: Any) -> "_Cores":
+    if not hasattr(soc, "litegf"):
+        soc.litegf = _Cores(soc)
+    return soc.litegf
 
 
 class _Registers(LiteXModule):
@@ -123,7 +133,7 @@ class _Cores(LiteXModule):
             self.specials += instantiate(soc.platform, folder, f"litegf_{name}", peripheral, nets)
 
         placements = [placement for placement, _ in self.members]
-        if dispatched:
+        if self.cpu_nets:
             dispatcher = Dispatcher({p.core.name: p.core.funct3 for p in placements if p.cfu})
             nets = dispatched | self.cpu_nets
             self.specials += instantiate(

@@ -12,7 +12,7 @@ from litex.soc.cores.uart import UART
 from litex.soc.integration.soc_core import SoCCore
 
 from litegf.soc.console import LOSS_MARK, RECEIVE_DEPTH, LossMarker
-from litegf.soc.peripheral import CFU_CPU, add_core
+from litegf.soc.peripheral import CFU_CPU, add_core, add_dispatcher
 from litegf.soc.presets import KIB, Preset
 
 BIOS_SIZE = 32 * KIB
@@ -38,10 +38,16 @@ class LiteGFSoC(SoCCore):
             with_uart=False,
             ident=ident,
         )
+        if cfu:
+            add_dispatcher(self)
         for core in preset.cores:
             add_core(self, core, cfu=cfu and bool(core.funct3))
         if preset.power_on_test:
             self.add_constant("LITEGF_POWER_ON_TEST")
+
+    def add_csr_bridge(self, name: str, origin: int, register: bool) -> None:
+        """Always registered: the CSR bus spans the chip, and no timed job goes through it."""
+        super().add_csr_bridge(name, origin, register=True)
 
     def add_console(self, phy: Any) -> None:
         self.uart_phy = phy
@@ -63,7 +69,7 @@ def _cpu(preset: Preset) -> dict[str, str]:
     """SoCCore's arguments for the preset's CPU."""
     if preset.runs_shell:
         wanted = preset.cfu and preset.cpu_variant != "full"
-        if wanted and any(core.funct3 for core in preset.cores):
+        if wanted and (preset.cpu_variant or any(core.funct3 for core in preset.cores)):
             return CFU_CPU
         return {"cpu_type": "vexriscv", "cpu_variant": "full"}
     if preset.cpu_type not in CPUS:

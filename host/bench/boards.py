@@ -41,14 +41,15 @@ def routed(preset: str) -> Report:
     return _built(preset, flow.Design(board=BOARDS["ulx3s"], preset=PRESETS[preset]))
 
 
-def routed_without_cores(preset: str) -> Report:
-    """The same memories and peripherals, and the CPU without its port for custom instructions."""
+def routed_without_cores(preset: str, cpu_variant: str = "full+cfu") -> Report:
+    """The same memories and peripherals, and by default the same CPU."""
     # The shell needs a core. The memory's contents don't change its timing.
     jump_to_itself = b"\x6f\0\0\0"
     image = cache.cached("idle", [], lambda folder: None) / "idle.bin"
     image.write_bytes(jump_to_itself)
-    bare = _WithoutCores(**{**vars(PRESETS[preset]), "cores": ()})
-    return _built(f"{preset}-bare", flow.Design(board=BOARDS["ulx3s"], preset=bare, image=image))
+    bare = _WithoutCores(**{**vars(PRESETS[preset]), "cores": (), "cpu_variant": cpu_variant})
+    design = flow.Design(board=BOARDS["ulx3s"], preset=bare, image=image)
+    return _built(f"{preset}-bare-{cpu_variant.replace('+', '-')}", design)
 
 
 @slow

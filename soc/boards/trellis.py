@@ -22,8 +22,8 @@ class Trellis:
         command = (
             f"{_ROUTER} --85k --package CABGA381 --speed 6 --lpf {TOP}.lpf --textcfg {TOP}.config"
         )
-        # The default router crawls through the multipliers' dense XOR trees.
-        tuning = "--router router2 --placer-heap-timingweight 30"
+        # The default placer crowds the multipliers' XOR trees until they hardly route.
+        tuning = "--placer static --tmg-ripup"
         return nextpnr.route([*command.split(), *tuning.split()], folder, hertz, seed)
 
     def pack(self, folder: Path) -> None:
