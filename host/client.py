@@ -164,6 +164,19 @@ class Client:
         reply = self._run(f"ecdh {_word(curve)} {d:x} {peer}")
         return reply.number("x"), reply.number("y")
 
+    def ecdh_secret(self, curve: str, d: int, point: bytes, *, cofactor: bool = False) -> bytes:
+        """The x of d times a point in SEC 1's encoding, and of the cofactor too if asked."""
+        mode = "cofactor" if cofactor else "secret"
+        return self._run(f"ecdh {mode} {_word(curve)} {d:x} {_hex(point)}").bytes("secret")
+
+    def ecdh_encode(self, curve: str, point: tuple[int, int], *, compress: bool = False) -> bytes:
+        form = "compress" if compress else "encode"
+        return self._run(f"ecdh {form} {_word(curve)} {point[0]:x} {point[1]:x}").bytes("point")
+
+    def ecdh_decode(self, curve: str, point: bytes) -> tuple[int, int]:
+        reply = self._run(f"ecdh decode {_word(curve)} {_hex(point)}")
+        return reply.number("x"), reply.number("y")
+
     def fp_add(self, p: Prime, a: int, b: int) -> int:
         return self._run(f"fp add {_prime(p)} {a:x} {b:x}").number()
 
@@ -173,10 +186,23 @@ class Client:
     def fp_mul(self, p: Prime, a: int, b: int) -> int:
         return self._run(f"fp mul {_prime(p)} {a:x} {b:x}").number()
 
-    def csidh(self, exponents: Sequence[int], a: int = 0, *, primes: Sequence[int] = ()) -> int:
-        """The curve that the exponents take `a` to. `primes` replaces CSIDH-512's."""
-        choice = f"primes {_list(primes)} " if len(primes) else ""
-        return self._run(f"csidh {choice}{_list(exponents)} {a:x}").number()
+    def csidh(
+        self,
+        exponents: Sequence[int],
+        a: int = 0,
+        *,
+        primes: Sequence[int] = (),
+        seed: bytes | None = None,
+    ) -> int:
+        """The curve that the exponents take `a` to. `primes` replaces CSIDH-512's, and a fresh
+        `seed` varies the points that the action tries."""
+        seeded = "" if seed is None else f"seed {_hex(seed)} "
+        return self._run(f"csidh {_primes(primes)}{seeded}{_list(exponents)} {a:x}").number()
+
+    def csidh_key(self, seed: bytes, *, primes: Sequence[int] = ()) -> list[int]:
+        """The exponents that a secret seed expands to."""
+        reply = self._run(f"csidh {_primes(primes)}key {_hex(seed)}")
+        return [int(exponent) for exponent in reply["exponents"].split(",")]
 
     def x25519(self, k: bytes, u: bytes | None = None) -> bytes:
         return self._run(f"x25519 {_hex(k) if u is None else _hex(k, u)}").bytes()
@@ -214,6 +240,10 @@ def _hex(*values: bytes) -> str:
 
 def _list(numbers: Sequence[int]) -> str:
     return _word(",".join(f"{number:d}" for number in numbers))
+
+
+def _primes(primes: Sequence[int]) -> str:
+    return f"primes {_list(primes)} " if len(primes) else ""
 
 
 def _prime(p: Prime) -> str:

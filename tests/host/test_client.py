@@ -42,6 +42,20 @@ def test_csidh(client):
     peer = csidh_model.action(primes, [1, 0, 0])
     expected = csidh_model.action(primes, [1, -1, 2], peer)
     assert client.csidh([1, -1, 2], peer, primes=primes) == expected
+    assert client.csidh([1, -1, 2], peer, primes=primes, seed=bytes(range(32))) == expected
+    keys = [client.csidh_key(bytes([byte] * 32)) for byte in (1, 2)]
+    assert keys[0] != keys[1] and len(keys[0]) == 74 and set(keys[0]) == set(range(-5, 6))
+
+
+def test_encoded_points(client):
+    curve = "sect113r1"
+    x, y = point = client.ecdh(curve, 7)
+    whole, short = (client.ecdh_encode(curve, point, compress=form) for form in (False, True))
+    assert whole == b"\4" + x.to_bytes(15, "big") + y.to_bytes(15, "big")
+    assert short[1:] == whole[1:16] and client.ecdh_decode(curve, short) == point
+    for cofactor, multiple in ((False, 35), (True, 70)):
+        secret = client.ecdh_secret(curve, 5, short, cofactor=cofactor)
+        assert int.from_bytes(secret, "big") == client.ecdh(curve, multiple)[0]
 
 
 @pytest.mark.long
