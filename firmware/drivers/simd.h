@@ -7,7 +7,7 @@
  *
  * The field, addend, matrix, accumulator and state belong to whoever set them last. So a function
  * sets what it needs on entry, and an interrupt handler must not use the core while other code
- * does. */
+ * does. lgf_status_error(lgf_simd_op_status()) reports any misuse. */
 #pragma once
 
 #include <stddef.h>

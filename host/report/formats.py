@@ -19,6 +19,11 @@ def number(value: float | str | None) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
+def _amount(figure: Figure) -> str:
+    unit = figure.unit.replace("cycles", "cycle") if figure.value == 1 else figure.unit
+    return f"{number(figure.value)} {unit}".strip()
+
+
 def _target(figure: Figure) -> str:
     bounds = (("≥", figure.at_least), ("≤", figure.at_most))
     text = ", ".join(f"{sign} {number(bound)}" for sign, bound in bounds if bound is not None)
@@ -35,7 +40,7 @@ def _time(figure: Figure, mhz: float) -> str:
 
 _COLUMNS: dict[str, Callable[[Figure], str]] = {
     "What": lambda f: f.what,
-    "LiteGF": lambda f: f"{number(f.value)} {f.unit}".strip(),
+    "LiteGF": _amount,
     "Published": lambda f: number(f.paper),
     "Portable C": lambda f: (
         f"{number(f.portable_c)} ({f.portable_c / f.value:,.1f}×)"

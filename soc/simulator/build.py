@@ -82,7 +82,8 @@ def compile_simulator(build_dir: Path, options: VerilatorOptions) -> Path:
             (work / "modules" / module).rename(folder / "modules" / module)
         shutil.rmtree(work)
 
-    design = [re.sub(r"(?m)^\s*//.*", "", v.read_text()) for v in sorted(gateware.glob("*.v"))]
+    sources = (path.read_text(encoding="utf-8") for path in sorted(gateware.glob("*.v")))
+    design = [re.sub(r"(?m)^\s*//.*", "", source) for source in sources]
     files = re.findall(r"\w+\.v\b", (gateware / "build_sim.sh").read_text())
     verilator = subprocess.run(["verilator", "--version"], capture_output=True, text=True).stdout
     inputs = [*design, *files, repr(options), verilator, *sorted(_MODULE.iterdir())]
