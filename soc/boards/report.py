@@ -8,6 +8,7 @@ from litegf.soc.boards.board import Device
 from litegf.soc.resources import Resources
 
 RESOURCE_NAMES = ("LUTs", "flip-flops", "block RAMs", "DSPs")
+RECORD_FORMAT = 1
 
 
 @dataclass(kw_only=True)
@@ -23,16 +24,18 @@ class Report:
     routed_mhz: float | None = None
 
     def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self), indent=2) + "\n")
+        path.write_text(json.dumps({"format": RECORD_FORMAT, **asdict(self)}, indent=2) + "\n")
 
     @classmethod
     def load(cls, path: Path) -> "Report | None":
         """None if there is no readable record."""
         try:
             record = json.loads(path.read_text())
+            if record.pop("format", 1) != RECORD_FORMAT:
+                return None
             cores = {name: Resources(**used) for name, used in record["cores"].items()}
             return cls(**{**record, "total": Resources(**record["total"]), "cores": cores})
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
             return None
 
     def table(self, device: Device) -> str:
