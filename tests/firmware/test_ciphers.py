@@ -184,6 +184,21 @@ def test_a_wrong_tag_releases_nothing(either_soc):
         assert step(either_soc, "open", forged) == (FORGED, forged)
 
 
+@pytest.mark.parametrize("size", [4, 8, 12, 13, 14, 15, 16])
+def test_a_tag_of_any_size_is_compared_to_its_last_byte(soc, size):
+    """Aligned tags are compared in words and then bytes, and others in bytes alone."""
+    tag = AESGCM(KEY).encrypt(IV, b"", b"")[:size]
+    run(soc, "key", KEY)
+    aligned = range(size) if size == 15 else [size - 1]
+    for position, skew in [*((position, 0) for position in aligned), (0, 1), (size - 1, 1)]:
+        forged = bytearray(tag)
+        forged[position] ^= 1 << position % 8
+        run(soc, "start", IV)
+        assert step(soc, "verify", forged, skew)[0] == FORGED, (position, skew)
+    run(soc, "start", IV)
+    run(soc, "verify", tag)
+
+
 def test_a_stream_refuses_calls_out_of_order(soc):
     sealed = AESGCM(KEY).encrypt(IV, b"text", b"")
     script = [

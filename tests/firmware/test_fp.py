@@ -144,10 +144,34 @@ def test_inverse(p):
             assert stored(field, 0) == (x and pow(x, -1, p))
 
 
-@pytest.mark.parametrize("registers", [(27, 0, 0), (0, 28, 0), (0, 0, 28), (256, 0, 0)])
-def test_a_wrong_register_is_reported(registers):
-    with pytest.raises(native.LibraryError, match=str(native.RANGE)), native.field(7) as field:
-        native.library().lgf_fp_add(field, *registers)
+# Each call's arguments: a register that it writes or reads, a number, or a 1.
+SIGNATURES = {
+    **dict.fromkeys(["add", "sub", "mul"], "wrr"),
+    **dict.fromkeys(["sqr", "copy", "invert"], "wr"),
+    **{"swap": "ww1", "pow": "wrn1", "load": "wn", "store": "nr", "zero_mask": "r"},
+}
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_every_call_keeps_to_the_callers_registers(name):
+    library, kinds = native.library(), SIGNATURES[name]
+    one = 27  # LGF_FP_ONE, which may only be read
+    highest = {"w": one - 1, "r": one}
+
+    def call(position, register):
+        arguments = [{"n": native.words(3), "1": 1}.get(kind, 0) for kind in kinds]
+        arguments[position] = register
+        with native.field(7) as field:
+            library.lgf_fp_load(field, 0, native.words(5))
+            getattr(library, f"lgf_fp_{name}")(field, *arguments)
+            assert stored(field, one) == 1
+
+    for position, kind in enumerate(kinds):
+        if kind in highest:
+            call(position, highest[kind])
+            for register in (highest[kind] + 1, 256):
+                with pytest.raises(native.LibraryError, match=f"^{native.RANGE}$"):
+                    call(position, register)
 
 
 def test_a_second_field_is_reported():

@@ -74,6 +74,14 @@ def test_the_driver_refuses_what_the_shell_would(either_soc):
     assert reply["changed"] == "0"
 
 
+def test_a_refused_call_does_not_fail_the_next(either_soc):
+    too_long = f"{1 << 225 | 1 << 113 | 1:x}"
+    reply = either_soc.command(f"gf2m_recovery {too_long} 3")
+    assert reply == dict.fromkeys(("add", "mul", "sqr", "inv", "reduce"), f"{RANGE} 0")
+    reply = either_soc.command(f"gf2m_recovery 3 {too_long}")
+    assert reply["add"] == reply["mul"] == f"{RANGE} 0"
+
+
 def test_time_is_the_same_for_every_operand_and_none_is_left_behind(soc):
     for operation in ("mul 233,74,0 3", "inv 233,74,0"):
         replies = [soc.command(f"gf2m {operation} {a:059x}") for a in (1, 2**232, 2**233 - 1)]

@@ -145,3 +145,19 @@ def test_every_undefined_code_raises_its_flag_alone_whatever_goes_on(name):
             requests = [(STATUS, 0, 0), (code, rng.getrandbits(WORD_BITS), 0), (STATUS, 0, 0)]
             status = bench.run(requests, patience=PATIENCE)[-1]
             assert status & ~Status.BUSY.value == Status.UNDEFINED, hex(code)
+
+
+@pytest.mark.parametrize("name", CORES)
+def test_status_reports_each_flag_once_however_the_streams_stall(name):
+    rng = random.Random(2)
+    with open_bench(name) as bench:
+        undefined = min(set(range(1 << OPERATION_BITS)) - defined_codes(bench.core))
+        codes = rng.choices([undefined, STATUS.code, IDENTIFY.code], k=300)
+        answers = bench.run([(code, 0, 0) for code in codes], stall=0.6, patience=PATIENCE)
+    raised = 0
+    for code, answer in zip(codes, answers, strict=True):
+        if code == undefined:
+            raised = Status.UNDEFINED
+        elif code == STATUS.code:
+            assert answer & ~Status.BUSY.value == raised
+            raised = 0

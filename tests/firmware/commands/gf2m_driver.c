@@ -21,6 +21,24 @@ static void gf2m_errors(void) {
     lgf_gf2m_wipe();
 }
 
+/* Each call's error, and then that of a sound call straight after it. */
+static void gf2m_recovery(void) {
+    unsigned bits = 64 * LGF_GF2M_MAX_WORDS;
+    uint32_t *a = shell_number("A", bits), *b = shell_number("B", bits);
+    uint32_t *result = shell_alloc(bits / 8), *zero = shell_alloc(bits / 8);
+#define REPORT(name, ...)                                                                          \
+    do {                                                                                           \
+        int first = lgf_gf2m_##name(0, result, __VA_ARGS__);                                       \
+        printf(#name ": %d %d\n", first, lgf_gf2m_sqr(0, result, zero));                           \
+    } while (0)
+    REPORT(add, a, b);
+    REPORT(mul, a, b);
+    REPORT(sqr, a);
+    REPORT(inv, a);
+    REPORT(reduce, a);
+    lgf_gf2m_wipe();
+}
+
 /* All the registers, ORed together. */
 static void gf2m_residue(void) {
     uint32_t residue = 0;
@@ -33,4 +51,5 @@ static void gf2m_residue(void) {
 }
 
 SHELL_COMMAND(gf2m_errors, LGF_CORE_GF2M, gf2m_errors, "a test", "usage: gf2m_errors FIELD A B\n");
+SHELL_COMMAND(gf2m_recovery, LGF_CORE_GF2M, gf2m_recovery, "a test", "usage: gf2m_recovery A B\n");
 SHELL_COMMAND(gf2m_residue, LGF_CORE_GF2M, gf2m_residue, "a test", "usage: gf2m_residue\n");

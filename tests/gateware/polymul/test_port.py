@@ -86,6 +86,20 @@ def test_a_job_is_not_disturbed(small, job):
     assert outcome(lambda: small.read(0, 16)) == (Status.COLLISION, *alone)
 
 
+@pytest.mark.parametrize("memory", Memory, ids=lambda memory: memory.name)
+def test_any_single_byte_collides_with_a_job(small, memory):
+    first = small.core.offset(memory)
+    for offset in range(first, first + small.core.window.width // 8):
+        small.multiply(A, B, BITS)
+        small.issue(ops.MULTIPLY, Mode.CYCLIC)
+        small.write(offset, b"\x5a")
+        assert small.errors() == Status.COLLISION, offset
+        small.read(offset, 1)
+        assert small.errors() == Status.COLLISION, offset
+        small.wait()
+        assert [small.fetch(each, BITS) for each in Memory] == [A, B, PRODUCT]
+
+
 def test_stalls_on_both_streams(small):
     rng = random.Random(3)
     small.multiply(A, B, BITS)
