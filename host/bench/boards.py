@@ -93,11 +93,16 @@ def ulx3s(lab: Lab) -> Table:
             Figure(f"`{preset}`, without cores", bare.routed_mhz, "MHz", "routed"),
             Figure(what, share, "% of the clock without cores", "routed", at_least=CLOCK_SHARE),
         ]
+    plain = routed_without_cores("standard", "full").routed_mhz
+    assert plain
+    figures.append(Figure("`standard`, without cores, on the plain CPU", plain, "MHz", "routed"))
     return Table(
         "Whole SoCs on the ULX3S",
         figures,
-        note="An ECP5-85F of speed grade 6, asked for 50 MHz, with nextpnr's seed 1 and its "
-        "`router2`. `router1` finds faster routes, but takes far longer over the cores.",
+        note="An ECP5-85F of speed grade 6, asked for 50 MHz, with nextpnr's seed 1. Any change to "
+        "the sources moves these by a few per cent. Without cores, a SoC keeps its memories and "
+        "its CPU, VexRiscv's `full+cfu`. That variant resolves branches a stage earlier than the "
+        "plain `full`, and so reaches a lower clock.",
     )
 
 
