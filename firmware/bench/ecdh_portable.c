@@ -12,6 +12,7 @@
 
 #define lgf_gf2m_simd_mul portable_gf2m_mul
 #define lgf_gf2m_simd_sqr portable_gf2m_sqr
+#define lgf_gf2m_simd_begin() (void)0
 #define lgf_gf2m_simd_finish() LGF_OK
 
 #include "lib/ecdh.c"

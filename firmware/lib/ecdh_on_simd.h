@@ -17,7 +17,7 @@ struct machine {
 
 static inline void machine_open(struct machine *m, unsigned field) {
     m->field = field;
-    (void)lgf_simd_op_status(); /* flags that are already up aren't about this call */
+    lgf_gf2m_simd_begin();
     m->words = lgf_gf2m_words(field);
 }
 

@@ -21,6 +21,11 @@ LGF_GF2M_INLINE void lgf_gf2m_simd_sqr(unsigned field, uint32_t *square, const u
     lgf_gf2m_simd_squares[field](square, a, times);
 }
 
+/* Drops the flags that are already up. */
+LGF_GF2M_INLINE void lgf_gf2m_simd_begin(void) {
+    (void)lgf_simd_op_status();
+}
+
 /* Clears the core, and returns its error. */
 LGF_GF2M_INLINE int lgf_gf2m_simd_finish(void) {
     lgf_simd_wipe();

@@ -41,6 +41,15 @@ def test_preset_elaborates_with_the_shell_in_its_memory(name, tmp_path):
     assert identity == design.identity().encode() + b"\0"
 
 
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name == "gf2m" else pytest.mark.long) for name in CORES]
+)
+def test_the_whole_shell_links_with_any_one_core(name, tmp_path):
+    preset = replace(PRESETS["full"], cores=(CORES[name](),))
+    flow.elaborate(flow.Design(board=ARTY, preset=preset), tmp_path)
+    assert b"usage: bench" in (tmp_path / "software/image.bin").read_bytes()
+
+
 @pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
 def test_board_elaborates_for_its_own_part(board, tmp_path):
     gateware = elaborate(tmp_path, board)
