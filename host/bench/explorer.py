@@ -39,9 +39,11 @@ def _choices(device: int, *, top: int, note: str) -> Table:
     choices = {bits: _choose(bits, device, top=top * (bits in _ENDS)) for bits in LEDACRYPT_SIZES}
     figures = []
     for bits in _ENDS:
-        ours = choices[bits]
+        (ours,) = synthesise([choices[bits]], jobs=1)
+        if ours.failure:
+            raise ValueError(ours.failure)
         what = f"P = {bits:,}, our choice, `{_levels(ours)}`"
-        area: Method = "synthesised" if ours.synthesised else "derived"
+        area: Method = "synthesised"
         theirs, paper = _parallel(bits, paper_levels), paper_cycles[bits]
         multipliers = 3 ** _levels(ours).count("p")
         figures += [
@@ -75,16 +77,15 @@ def artix_7_12(lab: Lab) -> Table:
     )
 
 
+@slow
 def artix_7_200(lab: Lab) -> Table:
-    three, four = (_parallel(_LARGEST, levels).area.luts for levels in (3, 4))
+    four = _parallel(_LARGEST, 4).area.luts / ARTIX_7[200][0]
     return _choices(
         200,
         top=0,
-        note="The same for `xc7a200t`, with `--top 0`: **the areas are estimates**, extrapolated "
-        "from smaller builds. The paper's choice takes half the device, and a fourth parallel "
-        f"level doesn't fit. Here three take about {three / ARTIX_7[200][0]:.0%} of the LUTs, and "
-        f"four about {four / ARTIX_7[200][0]:.0%}, which is too near the limit for an estimate to "
-        "settle.",
+        note="The same for `xc7a200t`, with `--top 0`: chosen by estimates, and then synthesised. "
+        "The paper's choice takes half the device, and a fourth parallel level doesn't fit. Here a "
+        f"fourth is estimated at {four:.0%} of the LUTs, and was not synthesised.",
     )
 
 
