@@ -169,8 +169,12 @@ static void stress(void) {
         uint32_t x = 1, links = 0;                                                                 \
         LINKS_AT(NAME, 0)                                                                          \
         LINKS_AT(NAME, 1)                                                                          \
-        LINKS_AT(NAME, 2) LINKS_AT(NAME, 3) LINKS_AT(NAME, 4) LINKS_AT(NAME, 5) LINKS_AT(NAME, 6)  \
-            LINKS_AT(NAME, 7) printf(#name ": %lu %lu %lu\n", links, x, lgf_##name##_op_status()); \
+        LINKS_AT(NAME, 2)                                                                          \
+        LINKS_AT(NAME, 3)                                                                          \
+        LINKS_AT(NAME, 4)                                                                          \
+        LINKS_AT(NAME, 5)                                                                          \
+        LINKS_AT(NAME, 6)                                                                          \
+        LINKS_AT(NAME, 7) printf(#name ": %lu %lu %lu\n", links, x, lgf_##name##_op_status());     \
     }
 
 /* In GF(2^8) under 0x11b, in GF(2^113), and mod 2^61 - 1. Registers start at K, and K is not 0. */
