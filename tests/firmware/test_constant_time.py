@@ -248,3 +248,13 @@ def test_poly_inverse(cfu, p):
     assert not cfu.leaks("inverse", "inverse", cases(1, 1 << p - 1, 7, ones ^ 3, *odd))
     # A refusal is quick, but doesn't tell its reason.
     assert not cfu.leaks("inverse", "refusal", cases(0, 3, ones, odd[0] ^ 1))
+
+
+def test_csidh_among_runs_in_which_every_point_has_a_kernel(cfu):
+    def lucky_case(key):
+        key = bytes(exponent % 256 for exponent in key)
+        cases = ((seed.to_bytes(32, "big"), key) for seed in range(100))
+        return next(c for c in cases if cfu.record("csidh", c)[0]["rounds"] == "5")
+
+    cases = [lucky_case(key) for key in ((0, 0), (5, 5), (-5, 1), (-1, -5))]
+    assert not cfu.leaks("csidh", "action", cases)

@@ -1,7 +1,6 @@
 """The `csidh` command on the SoC."""
 
 import hashlib
-import itertools
 import struct
 
 import pytest
@@ -24,20 +23,6 @@ def test_key_exchange_on_a_small_prime(either_soc):
     assert public == model.action(primes, mine)
     secret = either_soc.command(f"{command} seed {'a7' * 32} {listed(theirs)} {public:x}")
     assert secret.number() == model.action(primes, mine, model.action(primes, theirs))
-
-
-def test_the_key_does_not_change_the_cycles(soc, capsys):
-    """Among runs in which every point had a kernel. Equal lines put the buffers in equal places."""
-    cycles = set()
-    soc.command(f"csidh primes 11,13 seed {0:064x} +1,+1")
-    for key in ("+0,+0", "+5,+5", "-5,+1"):
-        for seed in itertools.count():
-            capsys.readouterr()
-            reply = soc.command(f"csidh primes 11,13 seed {seed:064x} {key}")
-            if capsys.readouterr().err.count("# csidh: ") == 5:
-                cycles.add(reply.cycles)
-                break
-    assert len(cycles) == 1
 
 
 @pytest.mark.parametrize(

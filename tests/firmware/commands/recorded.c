@@ -4,6 +4,7 @@
 #include <string.h>
 #include <system.h>
 
+#include "lib/csidh.h"
 #include "lib/ecdh.h"
 #include "lib/gcm.h"
 #include "lib/hqc.h"
@@ -165,6 +166,29 @@ static __attribute__((noipa)) void loop(uint32_t secret) {
         __asm__ volatile("");
 }
 
+static unsigned rounds;
+
+static bool count_round(unsigned done, unsigned total) {
+    (void)done, (void)total;
+    rounds++;
+    return false;
+}
+
+static void csidh(void) {
+    static const struct lgf_csidh_primes primes = {2, {11, 13}};
+    uint32_t *p = shell_alloc(4 * LGF_FP_WORDS), *result = shell_alloc(4 * LGF_FP_WORDS);
+    struct lgf_csidh action = {&primes, shell_alloc(sizeof *action.field), NULL, count_round};
+    action.seed = shell_sized_bytes("SEED", LGF_CSIDH_SEED_BYTES);
+    const int8_t *exponents = (const int8_t *)shell_sized_bytes("KEY", primes.count);
+    shell_check(lgf_csidh_modulus(p, &primes));
+    shell_check(lgf_fp_open(action.field, p));
+    rounds = 0;
+    shell_check(RECORDED(lgf_csidh_action(&action, result, exponents, NULL)));
+    shell_check(lgf_fp_close(action.field));
+    shell_print_number("result", result, 1);
+    shell_print_count("rounds", rounds);
+}
+
 static void leak(void) {
     static void (*const leaks[])(uint32_t) = {branch, skip, look_up, mark, loop};
     void (*planted)(uint32_t) = leaks[shell_choice("LEAK", "branch|skip|look_up|mark|loop")];
@@ -180,6 +204,7 @@ SHELL_COMMAND(recorded_aes, LGF_CORE_SIMD, aes, "", "");
 SHELL_COMMAND(recorded_gcm, LGF_CORE_SIMD, gcm, "", "");
 SHELL_COMMAND(recorded_ecdh, LGF_ECDH_CORES, ecdh, "", "");
 SHELL_COMMAND(recorded_x25519, LGF_CORE_MPINT, x25519, "", "");
+SHELL_COMMAND(recorded_csidh, LGF_CORE_MPINT, csidh, "", "");
 SHELL_COMMAND(recorded_hqc, LGF_CORE_POLYMUL | LGF_CORE_SIMD, hqc, "", "");
 SHELL_COMMAND(recorded_shake, 0, shake, "", "");
 SHELL_COMMAND(recorded_inverse, LGF_CORE_POLYMUL, inverse, "", "");
