@@ -9,7 +9,7 @@ from litegf.host.explore.spaces import Candidate
 from litegf.host.explore.workers import synthesise
 from litegf.host.polymul import LEDACRYPT_SIZES
 from litegf.host.report.lab import Lab
-from litegf.host.report.table import Figure, Method, Table, slow
+from litegf.host.report.table import Figure, Table, slow
 
 _SMALLEST, _LARGEST = _ENDS = LEDACRYPT_SIZES[0], LEDACRYPT_SIZES[-1]
 # By device: the paper's parallel levels, and its cycles at 143 MHz for the two ends.
@@ -43,7 +43,6 @@ def _choices(device: int, *, top: int, note: str) -> Table:
         if ours.failure:
             raise ValueError(ours.failure)
         what = f"P = {bits:,}, our choice, `{_levels(ours)}`"
-        area: Method = "synthesised"
         theirs, paper = _parallel(bits, paper_levels), paper_cycles[bits]
         multipliers = 3 ** _levels(ours).count("p")
         figures += [
@@ -54,9 +53,9 @@ def _choices(device: int, *, top: int, note: str) -> Table:
                 paper=paper,
             ),
             Figure(what, ours.cycles, method="derived", paper=paper),
-            Figure(what, multipliers, "multipliers", area, 3**paper_levels),
-            Figure(what, ours.area.luts, "LUTs", area, at_most=ARTIX_7[device][0]),
-            Figure(what, ours.area.block_rams, "RAMB36", area, at_most=ARTIX_7[device][1]),
+            Figure(what, multipliers, "multipliers", "synthesised", 3**paper_levels),
+            Figure(what, ours.area.luts, "LUTs", "synthesised", at_most=ARTIX_7[device][0]),
+            Figure(what, ours.area.block_rams, "RAMB36", "synthesised", at_most=ARTIX_7[device][1]),
         ]
     agree = sum(_levels(choice).count("p") == paper_levels for choice in choices.values())
     what = "Of LEDAcrypt's nine sizes, those given the paper's parallel levels"
