@@ -76,7 +76,8 @@ def _tracing_rules(options: VerilatorOptions, scopes: Sequence[str]) -> list[str
     if not options.trace:
         # LiteX always compiles tracing in, which doubles the time that C++ takes.
         return ['tracing_off -file "*"']
-    chosen = [f'tracing_on -scope "{scope}.*"' for scope in scopes]
+    # Verilator 5.006 puts levels of its own ahead of the top module's name.
+    chosen = [f'tracing_on -scope "*{scope}.*"' for scope in scopes]
     return chosen and ['tracing_off -scope "*"', *chosen]
 
 

@@ -23,4 +23,4 @@ class Probes:
             raise ValueError(
                 f"--trace-cores: this SoC has {', '.join(names)}, and no '{absent[0]}'"
             )
-        soc.traced_scopes = [f"sim.litegf_{name}_0" for name in self.trace_cores]
+        soc.traced_scopes = [f"litegf_{name}_0" for name in self.trace_cores]
