@@ -6,6 +6,7 @@ stay unknown. So each block also reads its module's `$wake`, which changes once,
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -24,6 +25,13 @@ _DECLARATION = f"""  reg {_WAKE};
 _YOSYS_WAKE = re.compile(r"\\\$auto\$verilog_backend\.cc:\d+:dump_module\$\d+ ")
 _ONE_STATEMENT = re.compile(r"(?m)^  always @\*\n(.*;)$")
 
+_GENERATED_NAME = re.compile(r"\\\$\d+(?= )")
+_REGISTER = re.compile(
+    r"(?m)^  always @\((?P<clock>posedge \w+)\)\n    (?P<register>\S+ ?) <= (?P<next>\S+ );\n"
+)
+_BLOCK = re.compile(r"(?m)^  always @\* begin\n.*wake.*\n(?P<statements>(?:    .*\n)*)  end\n")
+_TARGET = re.compile(r"(?m)^( +)(\S+) ((?:\[[\d:]+\])?) = ")
+
 
 def to_verilog(
     design: Elaboratable, name: str, *, ports: Mapping[str, Any] | Sequence[Value] | None = None
@@ -35,3 +43,33 @@ def to_verilog(
     return _ONE_STATEMENT.sub(
         lambda block: f"  always @* begin\n    if ({_WAKE}) begin end\n{block[1]}\n  end", source
     )
+
+
+def with_clocked_logic(source: str) -> str:
+    """Moves each block that only computes a register's next value into that register's own.
+
+    Verilator then runs it at the register's clock, and not whenever one of its inputs may change.
+    """
+    return "endmodule".join(map(_clock_module, source.split("endmodule")))
+
+
+def _clock_module(module: str) -> str:
+    registers = {found["next"].strip(): found for found in _REGISTER.finditer(module)}
+    mentions = Counter(_GENERATED_NAME.findall(module))
+    moved = set()
+
+    def clocked(block: re.Match[str]) -> str:
+        statements = block["statements"]
+        targets = _TARGET.findall(statements)
+        name = targets[0][1] if targets else ""
+        only_here = mentions[name] == len(targets) + 2  # its declaration, and the register
+        if name not in registers or not only_here or {each for _, each, _ in targets} != {name}:
+            return block[0]
+        moved.add(registers[name][0])
+        clock, register = registers[name].group("clock", "register")
+        statements = _TARGET.sub(lambda to: f"{to[1]}{register}{to[3]} <= ", statements)
+        statements = statements.removeprefix(f"    {register} <= {register};\n")
+        return f"  always @({clock}) begin\n{statements}  end\n"
+
+    module = _BLOCK.sub(clocked, module)
+    return _REGISTER.sub(lambda found: "" if found[0] in moved else found[0], module)

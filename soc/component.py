@@ -21,14 +21,18 @@ def instantiate(
     component: wiring.Component,
     nets: Mapping[str, Any],
     domain: str = "sys",
+    *,
+    idles: bool = True,
 ) -> Instance:
     """Writes the component's Verilog into `folder`, and wires it into the clock domain.
 
-    `nets` gives a Migen signal for every port, by its dotted path.
+    `nets` gives a Migen signal for every port, by its dotted path. Unless it never `idles`, a
+    simulator's platform may write the Verilog in a way of its own.
     """
     source = folder / f"{name}.v"
     folder.mkdir(parents=True, exist_ok=True)
-    source.write_text(to_verilog(component, name))
+    convert = getattr(platform, "litegf_converter", to_verilog) if idles else to_verilog
+    source.write_text(convert(component, name))
     platform.add_source(str(source))
 
     ports = {"i_clk": ClockSignal(domain), "i_rst": ResetSignal(domain)}

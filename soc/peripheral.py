@@ -128,7 +128,7 @@ class _Cores(LiteXModule):
             dispatcher = Dispatcher({p.core.name: p.core.funct3 for p in placements if p.cfu})
             nets = dispatched | self.cpu_nets
             self.specials += instantiate(
-                soc.platform, folder, "litegf_dispatcher", dispatcher, nets
+                soc.platform, folder, "litegf_dispatcher", dispatcher, nets, idles=False
             )
         generated = Path(soc.builder.generated_dir)
         generated.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,7 @@ from litegf.soc.simulator.pads import connect_pads, create_platform
 from litegf.soc.simulator.probes import Probes
 from litegf.soc.simulator.process import Simulator, SimulatorProcess
 from litegf.soc.simulator.profile import Report
+from litegf.soc.simulator.resting import resting_verilog
 from litegf.soc.simulator.serial_port import serve_pty
 from litegf.soc.simulator.terminal import interact
 from litegf.soc.simulator.traps import watch_for_traps
@@ -70,6 +71,8 @@ def _elaborate(preset: Preset, options: VerilatorOptions, probes: Probes = _NO_P
     def create() -> SimSoC:
         soc = SimSoC(preset, trace=options.trace and not probes.trace_commands, record=record)
         probes.attach(soc)
+        if not options.trace:  # a waveform shows the gateware as it is on a board
+            soc.platform.litegf_converter = resting_verilog
         return soc
 
     return elaborate(create, repr((preset, record, probes)), options)
