@@ -5,9 +5,9 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
-from litegf.gateware.polymul.geometry import READ_LATENCY, Geometry
+from litegf.gateware.polymul.geometry import Geometry
 from litegf.gateware.polymul.operations import MEMORY_BITS
-from litegf.gateware.polymul.store import delayed, lane_enables, narrow_signature
+from litegf.gateware.polymul.store import UNIT_LATENCY, delayed, lane_enables, narrow_signature
 
 
 class BitUnit(wiring.Component):
@@ -30,6 +30,7 @@ class BitUnit(wiring.Component):
                 "top_bit": In(geometry.position_bits),  # P - 1
                 "store": Out(narrow_signature(geometry)),
                 "busy": Out(1),
+                "claims": Out(1),  # a cycle ahead of `busy`
                 "old_bit": Out(1),
                 "edited": Out(1),  # the last busy cycle of an edit
                 "gathered": Out(1),  # and of a gather
@@ -49,8 +50,8 @@ class BitUnit(wiring.Component):
         editing, gathering, edit_reads, writing = Signal(), Signal(), Signal(), Signal()
 
         # The index reaches the memories, its byte is fetched, and the next byte is ready.
-        fetch_latency = READ_LATENCY + 1
-        fetched_lane = delayed(m, index[3:lane_bits], READ_LATENCY)
+        fetch_latency = UNIT_LATENCY + 1
+        fetched_lane = delayed(m, index[3:lane_bits], UNIT_LATENCY)
         fetched_offset = delayed(m, index[:3], fetch_latency)
         fetched_bit = fetched.bit_select(fetched_offset, 1)
         byte_ends = gathering & count[:3].all()
@@ -58,8 +59,9 @@ class BitUnit(wiring.Component):
             edit_reads.eq(self.edit),
             writing.eq(delayed(m, edit_reads | byte_ends, fetch_latency)),
         ]
+        written = delayed(m, writing, 1)
         m.d.comb += [
-            self.edited.eq(editing & writing),
+            self.edited.eq(editing & written),
             store.r_en.eq(self.busy),
             store.r_addr.eq(Cat(index[lane_bits:], self.source)),
             store.w_addr.eq(Cat(byte_address[lane_bits - 3 :], self.target)),
@@ -68,11 +70,12 @@ class BitUnit(wiring.Component):
         ]
         # A byte's address is known well before the byte.
         top_byte = delayed(m, byte_address == self.top_bit[3:], 1)
-        m.d.comb += self.gathered.eq(gathering & writing & top_byte)
+        m.d.comb += self.gathered.eq(gathering & written & top_byte)
 
-        m.d.sync += self.busy.eq(
+        m.d.comb += self.claims.eq(
             Mux(self.busy, ~self.edited & ~self.gathered, self.edit | self.gather)
         )
+        m.d.sync += self.busy.eq(self.claims)
         with m.If(self.busy):
             m.d.sync += fetched.eq(store.r_data.word_select(fetched_lane, 8))
         with m.Else():
@@ -90,7 +93,7 @@ class BitUnit(wiring.Component):
                 byte_address.eq(index[3:]),
                 byte.eq(Mux(self.set, fetched | mask, fetched ^ mask)),
                 self.old_bit.eq(fetched_bit),
-                editing.eq(~writing),
+                editing.eq(~written),
             ]
         with m.If(gathering):
             wrapped = (index + stride_less_p)[: len(stride_less_p)]

@@ -26,7 +26,7 @@ into micro-operations on single words, and issues one in each cycle. Counted fro
 `geometry.py` names those stages. Idle cycles between steps let each read what the last one wrote.
 """
 
-from amaranth import Cat, Const, Module, Signal, Value
+from amaranth import Const, Module, Signal, Value
 from amaranth.lib import wiring
 
 from litegf.gateware.core import Core
@@ -59,7 +59,7 @@ class PolymulUnit(wiring.Component):
         m = Module()
         geometry = self._geometry
         front = CheckingFrontend(m, self, self._core)
-        m.submodules.store = store = Store(geometry, users=3)
+        m.submodules.store = store = Store(geometry)
         m.submodules.bits = bits = BitUnit(geometry)
         m.submodules.mover = mover = Mover(geometry)
         m.submodules.sequencer = sequencer = Sequencer(geometry)
@@ -136,11 +136,12 @@ class PolymulUnit(wiring.Component):
         self, m: Module, store: Store, bits: BitUnit, mover: Mover, busy: Value
     ) -> Value:
         """Gives it to the window while the core is idle. Returns whether an access is refused."""
-        window, (for_bits, for_mover, for_window) = self.window, store.users
+        window, for_window, (for_mover, for_bits) = self.window, store.window, store.units
         wiring.connect(m, bits.store, for_bits)
         wiring.connect(m, mover.store, for_mover)
         m.d.comb += [
-            store.claims.eq(Cat(bits.busy, mover.busy)),
+            store.chosen.eq(bits.busy),
+            store.claimed.eq(bits.claims | mover.claims),
             for_window.r_en.eq(window.r_en),
             for_window.r_addr.eq(window.addr),
             for_window.w_en.eq(window.w_en),

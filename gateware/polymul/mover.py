@@ -5,8 +5,8 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
-from litegf.gateware.polymul.geometry import READ_LATENCY, Geometry
-from litegf.gateware.polymul.store import delayed, lane_enables, narrow_signature
+from litegf.gateware.polymul.geometry import Geometry
+from litegf.gateware.polymul.store import UNIT_LATENCY, delayed, lane_enables, narrow_signature
 from litegf.gateware.stream import Stream
 
 # A read can't be held up once it has begun, so each has a place waiting for it.
@@ -42,6 +42,7 @@ class Mover(wiring.Component):
                 "source": Out(source.signature),
                 "store": Out(narrow_signature(geometry)),
                 "busy": Out(1),
+                "claims": Out(1),  # a cycle ahead of `busy`
             }
         )
 
@@ -49,31 +50,25 @@ class Mover(wiring.Component):
         m = Module()
         store, sink, width = self.store, self.sink, self._geometry.stream_bits
         lane_bits = exact_log2(self._geometry.external_bits // width)
-        cursor, last, address = (
-            Signal.like(self.first, name=name, reset_less=True)
-            for name in ("cursor", "last", "address")
+        cursor, last = (
+            Signal.like(self.first, name=name, reset_less=True) for name in ("cursor", "last")
         )
         receiving, sending, fresh, at_last = Signal(), Signal(), Signal(), Signal()
-        has_room, writes, reads, writing = Signal(), Signal(), Signal(), Signal()
-        word = Signal(width, reset_less=True)
+        has_room, writes, reads = Signal(), Signal(), Signal()
+        opens = self.receive | self.send
         m.d.comb += [
             sink.ready.eq(receiving),
             writes.eq(receiving & sink.valid),
             reads.eq(sending & has_room),
             at_last.eq(cursor == last),
-            store.r_addr.eq(address[lane_bits:]),
-            store.w_addr.eq(address[lane_bits:]),
-            store.w_en.eq(lane_enables(address[:lane_bits], writing.replicate(width // 8))),
-            store.w_data.eq(word.replicate(1 << lane_bits)),
-        ]
-        opens = self.receive | self.send
-        m.d.sync += [
-            address.eq(cursor),
-            word.eq(Mux(writes, sink.p.data, 0)),
-            writing.eq(writes),
             store.r_en.eq(reads),
-            self.busy.eq(opens | receiving | sending),
+            store.r_addr.eq(cursor[lane_bits:]),
+            store.w_addr.eq(cursor[lane_bits:]),
+            store.w_en.eq(lane_enables(cursor[:lane_bits], writes.replicate(width // 8))),
+            store.w_data.eq(Mux(writes, sink.p.data, 0).replicate(1 << lane_bits)),
+            self.claims.eq(opens | receiving | sending),
         ]
+        m.d.sync += self.busy.eq(self.claims)
         with m.If(writes | reads):
             m.d.sync += [cursor.eq(cursor + 1), fresh.eq(0)]
         with m.If((writes | reads) & at_last | self.stop):
@@ -82,8 +77,8 @@ class Mover(wiring.Component):
             m.d.sync += [cursor.eq(self.first), last.eq(self.last), fresh.eq(1)]
             m.d.sync += [receiving.eq(self.receive), sending.eq(self.send)]
 
-        lane = delayed(m, address[:lane_bits], READ_LATENCY)
-        marks = delayed(m, Cat(fresh, at_last), 1 + READ_LATENCY)
+        lane = delayed(m, cursor[:lane_bits], UNIT_LATENCY)
+        marks = delayed(m, Cat(fresh, at_last), UNIT_LATENCY)
         m.d.comb += has_room.eq(
             self._queue(m, reads, Cat(store.r_data.word_select(lane, width), marks))
         )
@@ -100,7 +95,7 @@ class Mover(wiring.Component):
         m.d.comb += [source.valid.eq(head != tail), source.p.eq(places[head[:-1]])]
         with m.If(reads):
             m.d.sync += promised.eq(promised + 1)
-        with m.If(delayed(m, reads, 1 + READ_LATENCY)):
+        with m.If(delayed(m, reads, UNIT_LATENCY)):
             m.d.sync += [places[tail[:-1]].eq(payload), tail.eq(tail + 1)]
         with m.If(source.valid & source.ready):
             m.d.sync += head.eq(head + 1)

@@ -101,7 +101,7 @@ class Polymul(Core):
     @property
     def wait_bound(self) -> int:
         """Internal: the edit of a bit is the longest wait."""
-        return READ_LATENCY + 5
+        return READ_LATENCY + 7
 
     def estimated_area(self) -> Area:
         word, row = self._geometry.word_bits, self._geometry.row_bits

@@ -14,6 +14,8 @@ from litegf.gateware.polymul.operations import Memory
 
 # A set of memories has one bit for each.
 MEMORIES = len(Memory)
+# From the address that one of the core's own units gives to its word.
+UNIT_LATENCY = 1 + READ_LATENCY
 
 
 def delayed(m: Module, value: Value, cycles: int) -> Value:
@@ -69,29 +71,37 @@ def wide_signature(geometry: Geometry) -> wiring.Signature:
 
 
 class Store(wiring.Component):
-    """Several users share the narrow side. It belongs to the first whose bit of `claims` is set,
-    or else to the last."""
+    """The narrow side is the window's, except in the cycle after one in which it is `claimed`.
 
-    def __init__(self, geometry: Geometry, users: int) -> None:
+    It then serves what `units[chosen]` asked for in that cycle. The block RAMs lie far apart, and
+    the wires to them leave no time to choose among all the users in one cycle.
+    """
+
+    def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
         super().__init__(
             {
-                "users": In(narrow_signature(geometry)).array(users),
-                "claims": In(users - 1),
+                "window": In(narrow_signature(geometry)),
+                "units": In(narrow_signature(geometry)).array(2),
+                "chosen": In(1),
+                "claimed": In(1),
                 "wide": In(wide_signature(geometry)),
             }
         )
 
-    def _owners(self, m: Module, name: str) -> Value:
-        *claimants, value = (getattr(user, name) for user in self.users)
-        for claim, claimed in reversed(list(zip(self.claims, claimants, strict=True))):
-            value = Mux(claim, claimed, value)
-        return wire(m, value)
-
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        geometry, wide = self._geometry, self.wide
-        r_addr = self._owners(m, "r_addr")
+        geometry, wide, window = self._geometry, self.wide, self.window
+        lent = delayed(m, self.claimed, 1)
+
+        def asked(name: str) -> Value:
+            first, second = (getattr(unit, name) for unit in self.units)
+            return Mux(self.chosen, second, first)
+
+        def narrow(name: str) -> Value:
+            return wire(m, Mux(lent, delayed(m, asked(name), 1), getattr(window, name)))
+
+        r_addr = narrow("r_addr")
         row_bits, word_bits = geometry.row_bits, geometry.word_bits
         # The address bits that pick a lane of a row. One side or the other has none.
         wide_lane = exact_log2(row_bits // word_bits)
@@ -106,19 +116,26 @@ class Store(wiring.Component):
         def word_enables(address: Value) -> Value:
             return lane_enables(address[:wide_lane], wide.en.replicate(word_bits // 8))
 
-        w_addr = wire(
-            m, Mux(wide.en, wide.w_addr[wide_lane:], self._owners(m, "w_addr")[narrow_lane:])
-        )
-        w_data = wire(m, Mux(wide.en, to_row(wide.w_data), to_row(self._owners(m, "w_data"))))
+        def byte_enables(address: Value, enables: Value) -> Value:
+            return lane_enables(address[:narrow_lane], enables)
+
+        w_addr = wire(m, Mux(wide.en, wide.w_addr[wide_lane:], narrow("w_addr")[narrow_lane:]))
+        w_data = wire(m, Mux(wide.en, to_row(wide.w_data), to_row(narrow("w_data"))))
         # Pairs of memories and bytes. Each user's are decoded before one is chosen: the other way
         # round, these are the slowest paths, since they go on to every block RAM.
-        writes = [(wide.targets, word_enables(wide.w_addr))]
-        for number, user in enumerate(self.users):
-            owns = ~wide.en & ~self.claims[:number].any() & Cat(self.claims, 1)[number]
-            enables = lane_enables(user.w_addr[:narrow_lane], user.w_en)
-            writes.append((wire(m, Mux(owns, memory_at(user.w_addr), 0)), wire(m, enables)))
+        writes = [
+            (wide.targets, word_enables(wide.w_addr)),
+            (
+                wire(m, Mux(wide.en, 0, delayed(m, memory_at(asked("w_addr")), 1))),
+                delayed(m, byte_enables(asked("w_addr"), asked("w_en")), 1),
+            ),
+            (
+                wire(m, Mux(wide.en | lent, 0, memory_at(window.w_addr))),
+                wire(m, byte_enables(window.w_addr, window.w_en)),
+            ),
+        ]
 
-        reading = wide.en | self._owners(m, "r_en")
+        reading = wide.en | narrow("r_en")
         rows = []
         for index in Memory:
             depth = (2 if index == Memory.RESULT else 1) * (1 << geometry.position_bits) // row_bits
@@ -158,7 +175,7 @@ class Store(wiring.Component):
             return row.word_select(delayed(m, address[:bits], latency), row_bits >> bits)
 
         r_data = wire(m, lane(source_row, r_addr, narrow_lane, READ_LATENCY))
-        m.d.comb += [user.r_data.eq(r_data) for user in self.users]
+        m.d.comb += [user.r_data.eq(r_data) for user in (window, *self.units)]
         m.d.comb += [
             wide.source_data.eq(lane(source_row, wide.r_addr[Memory.A], wide_lane, READ_LATENCY)),
             wide.b_data.eq(lane(rows[Memory.B], wide.r_addr[Memory.B], wide_lane, 1)),
