@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from litegf.host.bench import sources
 from litegf.host.bench.units import MHZ
+from litegf.targets.boards import BOARDS
 
 _M4 = "Cortex-M4 software"
 
@@ -93,7 +94,8 @@ HEADLINES = (
         ("polymul.products", "P = 36,877", "In the core"),
         ("polymul",),
         (_zoni(3, "nearly 8,000 LUTs"), _zoni(27, "about 67,000 LUTs")),
-        kind="3 multipliers",
+        kind="3 multipliers, ECP5",
+        mhz=(BOARDS["ulx3s"].core_clk_freq or 0) / 1e6,
     ),
     Headline(
         "Product in GF(2^233)",

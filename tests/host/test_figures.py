@@ -65,7 +65,7 @@ def test_a_verdict_goes_by_time_and_not_by_cycles():
     ours, zoni, _ = [row for row in comparison.summary(SAVED).splitlines() if "multipliers" in row]
     assert f"{Polymul().cycles(36_877):,}" in ours
     assert "85,400" in zoni and "597 µs" in zoni
-    assert f"{Polymul().cycles(36_877) / 50 / 597:.1f}× slower" in zoni
+    assert f"{597 / (Polymul().cycles(36_877) / 100):.1f}× faster" in zoni
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,8 @@
 
 import os
 import shutil
+from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 from litegf.host.bench.area import area_row
@@ -142,7 +142,7 @@ def _routes(name: str, design: flow.Design) -> list[Timing]:
 @slow
 def two_clocks(lab: Lab) -> Table:
     board = BOARDS["ulx3s"]
-    preset = replace(PRESETS["standard"], core_clk_freq=100_000_000)
+    preset = board.chosen_preset(Namespace(preset=None))
     assert preset.second_clock
     figures = []
     timings = _routes("two-clocks", flow.Design(board=board, preset=preset))
@@ -161,8 +161,8 @@ def two_clocks(lab: Lab) -> Table:
             Figure(row, timing.crossing_ns, "ns", "routed", at_most=limit, column=column)
         )
     note = (
-        "The whole `standard` SoC, as `litegf build --board ulx3s --core-clk-freq 100e6` makes "
-        "it. One netlist is routed with each seed."
+        "The whole `standard` SoC as `litegf build --board ulx3s` makes it, asked for 50 and "
+        "100 MHz. One netlist is routed with each seed."
     )
     return Table("Two clocks on the ULX3S", figures, note=note, rows="Route")
 

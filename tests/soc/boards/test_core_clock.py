@@ -29,9 +29,9 @@ def chosen(board, flags):
 @pytest.mark.parametrize(
     ("board", "flags", "mhz"),
     [
-        ("ulx3s", "", None),
-        ("ulx3s", "--core-clk-freq 100e6", 100),
-        ("ulx3s", "--sys-clk-freq 25e6 --core-clk-freq 100e6", 100),
+        ("ulx3s", "", 100),
+        ("ulx3s", "--preset standard --cores polymul", 100),
+        ("ulx3s", "--sys-clk-freq 25e6", 100),
         ("ulx3s", "--core-clk-freq 150e6", 150),
         ("ulx3s", "--core-clk-freq 50e6", None),
         ("ulx3s", "--sys-clk-freq 60e6", None),
@@ -42,7 +42,7 @@ def chosen(board, flags):
         ("nexys-a7-50t", "--core-clk-freq 100e6", 100),
     ],
 )
-def test_a_core_clock_comes_only_when_asked(board, flags, mhz):
+def test_only_the_ulx3s_has_a_core_clock_unasked(board, flags, mhz):
     preset = chosen(board, flags)
     assert preset.second_clock == (mhz and mhz * 10**6)
     apart = [core.name for core in preset.cores if preset.domain_of(core) != "sys"]
