@@ -1,7 +1,7 @@
 """Stops an idle core's clock in the simulator, which would otherwise evaluate it in every cycle.
 
-No cycle count changes. If nothing is offered to a core and a cycle leaves all its state as it was,
-so will every later cycle. The clock runs again in the cycle in which something is offered.
+No cycle count changes. If nothing is offered to a core and its state has stopped changing, it
+won't change later. The clock runs again in the very cycle in which something is offered.
 """
 
 from collections.abc import Iterator
