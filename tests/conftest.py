@@ -39,6 +39,17 @@ def is_long(item):
     )
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem():
+    """A mistyped pattern would move its case out of `make test`, unnoticed."""
+    cases = yield
+    for mark in cases[0].own_markers if isinstance(cases, list) and cases else ():
+        for pattern in mark.args if mark.name == "long_except" else ():
+            if not any(fnmatchcase(case.callspec.id, pattern) for case in cases):
+                raise ValueError(f"{cases[0].originalname} has no case '{pattern}'")
+    return cases
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in filter(is_long, items):

@@ -162,9 +162,7 @@ def scalars(curve):
 
 
 @pytest.mark.long_except("cfu-sect113r1")
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[] if n in ("sect113r1", "sect163k1") else long) for n in NAMED]
-)
+@pytest.mark.parametrize("name", NAMED)
 def test_ecdh(either, name):
     cases = [(name, scalar, "plain", "cofactor") for scalar in scalars(NAMED[name])]
     assert not either.leaks("ecdh", "public_key secret cofactor_secret", cases)
@@ -323,7 +321,7 @@ def test_a_planted_leak_in_the_engines_addresses_is_caught(cfu):
 
 
 @pytest.mark.long_except("61")
-@pytest.mark.parametrize("p", [61, 1019, pytest.param(7547, marks=long)])
+@pytest.mark.parametrize("p", [61, 1019, 7547])
 def test_poly_inverse(cfu, p):
     def cases(*values):
         return [(p, value.to_bytes((p + 31) // 32 * 4, "little")) for value in values]

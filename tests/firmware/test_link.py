@@ -6,6 +6,8 @@ import pytest
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from reedsolo import RSCodec
 
+from litegf.gateware.aesgcm import Aesgcm
+from litegf.gateware.fec import Fec
 from litegf.host.client import Client
 from litegf.host.link.shell import CommandError
 
@@ -26,7 +28,7 @@ def test_frames_are_sealed_and_encoded(either_soc):
     assert Client(either_soc).link_send(KEY, frames) == [block(frame) for frame in frames]
 
 
-def test_a_bad_frame_is_counted_and_dropped_and_the_next_is_right(either_soc):
+def check_bad_frames(soc):
     frames = [random.Random(seed).randbytes(FRAME) for seed in range(2)]
     blocks = [
         damaged(block(frames[0]), range(239, 248)),  # its tag is right, but nothing vouches for it
@@ -34,10 +36,20 @@ def test_a_bad_frame_is_counted_and_dropped_and_the_next_is_right(either_soc):
         damaged(block(frames[1], bytes(32)), [7]),
         block(frames[1]),
     ]
-    reply = either_soc.command(f"link receive {KEY.hex()} {b''.join(blocks).hex()}")
+    reply = soc.command(f"link receive {KEY.hex()} {b''.join(blocks).hex()}")
     assert reply["verdicts"] == "beyond_repair ok forged ok"
     assert reply.bytes("frames") == b"".join(frames)
     assert [reply[name] for name in ("errors", "beyond_repair", "forged")] == ["9", "1", "1"]
+
+
+def test_a_bad_frame_is_counted_and_dropped_and_the_next_is_right(either_soc):
+    check_bad_frames(either_soc)
+
+
+@pytest.mark.long
+def test_so_it_is_with_a_core_that_holds_plaintext_back():
+    with Client.simulate(Fec(), Aesgcm(hold=64)).shell as shell:
+        check_bad_frames(shell)
 
 
 @pytest.mark.long

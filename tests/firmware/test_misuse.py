@@ -48,7 +48,7 @@ def test_each_driver_reports_misuse_once(either_soc):
     assert reply == {case: f"{errors[case.split('_')[1]]} 0" for case in reply}
 
 
-@pytest.mark.long_except("gf*", "modmul*", "poly mul*")
+@pytest.mark.long_except("modmul*", "poly mul*")
 @pytest.mark.parametrize(
     "command",
     [

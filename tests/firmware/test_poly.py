@@ -29,7 +29,7 @@ def test_mul(either_soc, p):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("p", [36_877, pytest.param(57_637, marks=pytest.mark.long)])
+@pytest.mark.parametrize("p", [36_877, 57_637])
 def test_long_mul(soc, p):
     check_mul(soc, p)
 
