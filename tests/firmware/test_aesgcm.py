@@ -60,3 +60,10 @@ def test_the_library_takes_the_core_over_and_leaves_no_key(keyed):
     sealed = Client(keyed).gcm_seal(KEY[:16], IV, b"", b"text")
     assert b"".join(sealed) == AESGCM(KEY[:16]).encrypt(IV, b"text", b"")
     assert call(keyed, "ctr", bytes(40))[0] == NO_KEY
+
+
+def test_text_of_any_length_goes_by_dma(soc):
+    """The CPU would give the same result, in several times the cycles."""
+    seal = f"gcm seal {KEY.hex()} {IV[:12].hex()} -"
+    cycles = [soc.command(f"{seal} {'ab' * size}").cycles for size in range(1024, 1028)]
+    assert max(cycles) < 1.3 * min(cycles)

@@ -98,6 +98,16 @@ def test_a_port_is_refused_a_stall_ends_and_the_next_transfer_is_right(either_so
     check_decoding(either_soc, decoding, random.Random(0))
 
 
+def test_buffers_are_refused_from_the_first_byte_too_many(soc, decoding):
+    end = MAIN_RAM + measured_preset().code_kib * KIB
+    assert replace(decoding, data=end - decoding.in_bytes).result(soc) == 0
+    assert replace(decoding, data=end - decoding.in_bytes + 1).result(soc) == BAD_ADDRESS
+    in_place = replace(decoding, out=decoding.data, patience=2000)
+    assert in_place.result(soc) == 0
+    assert replace(in_place, out=decoding.data + 1).result(soc) == RANGE
+    assert replace(in_place, out_bytes=decoding.in_bytes + 1).result(soc) == RANGE
+
+
 def test_the_end_raises_one_interrupt_and_the_cpu_runs_meanwhile(either_soc, decoding):
     reply = decoding.on(either_soc, "background")
     assert [int(reply[name]) for name in ("result", "second", "interrupts")] == [0, BUSY, 1]

@@ -95,6 +95,7 @@ def test_any_alignment_length_and_shortening(either_soc, seed):
     [
         ("decode", 16, {}),
         ("decode", N + 1, {}),
+        ("decode", N + 16, {}),
         ("encode", 5, {"k": 0}),
         ("encode", 5, {"k": K + 1}),
         ("encode", 5, {"target": 0}),
@@ -115,6 +116,10 @@ def test_the_next_job_is_right_after_one_that_fails(either_soc, case):
 
 def test_a_frame_that_is_sealed_but_not_sent_cannot_be_sealed_again(soc):
     soc.command("test_link_refused")
+
+
+def test_a_dropped_frame_leaves_only_zeros(soc):
+    soc.command("test_link_dropped")
 
 
 def soc_with(core, **changes):

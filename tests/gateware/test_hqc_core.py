@@ -143,6 +143,14 @@ def test_keys_drop_what_the_specification_drops_in_the_same_time(bench, hqc, way
     assert len(times) == 1 or way == "stalling stream"
 
 
+def test_no_candidate_is_too_large_for_a_length_that_is_a_power_of_two(bench):
+    hqc = HQC_1._replace(n=ops.MIN_BITS)
+    candidates = b"".join((0xFFFFFF - i).to_bytes(3, "little") for i in range(72))
+    job(bench, ops.START, hqc.n)
+    draw_key(bench, hqc, candidates, "port")
+    assert vector(bench, hqc.n) == hqc.key_vector(io.BytesIO(candidates), [])
+
+
 @pytest.mark.parametrize(("distinct", "verdict"), [(66, 0), (65, Verdict.TOO_FEW)])
 def test_the_verdict_tells_of_too_few_candidates(bench, distinct, verdict):
     job(bench, ops.START, HQC_1.n)

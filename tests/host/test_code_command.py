@@ -150,6 +150,7 @@ def test_lost_words_give_status_1_and_their_offsets(code, tmp_path):
         ("encode aztec6,n=60,k=50 in out", "symbol at offset 204 has more than 6 bits"),
         ("encode dvb,depth=255 in out", "the SoC answers: line too long"),
         ("decode dvb in out", "ends in 1 bytes"),
+        ("decode dvb,n=189,k=173 in out", "ends in 16 bytes"),
     ],
 )
 def test_a_failed_run_leaves_everything_as_it_was(code, tmp_path, arguments, cause):
