@@ -102,6 +102,7 @@ def test_buffers_are_refused_from_the_first_byte_too_many(soc, decoding):
     end = MAIN_RAM + measured_preset().code_kib * KIB
     assert replace(decoding, data=end - decoding.in_bytes).result(soc) == 0
     assert replace(decoding, data=end - decoding.in_bytes + 1).result(soc) == BAD_ADDRESS
+    check_decoding(soc, decoding, random.Random(0))  # no part of a word reached the core
     in_place = replace(decoding, out=decoding.data, patience=2000)
     assert in_place.result(soc) == 0
     assert replace(in_place, out=decoding.data + 1).result(soc) == RANGE
