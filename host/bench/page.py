@@ -16,10 +16,10 @@ from litegf.host.bench.units import MHZ, number
 _METHOD = "method.md"
 _LEGEND = (
     f"LiteGF's cycles are simulated, and its times are at the presets' "
-    f"{number(MHZ)} MHz; for `polymul` at the ULX3S's second clock; and for a unit alone at its "
-    "routed clock. Its areas are synthesised for Artix-7, and leave out the CPU. Other designs' "
-    "figures are their authors', on their own parts and tools; † marks those that we have at "
-    "second hand. Bold marks where LiteGF loses.\n"
+    f"{number(MHZ)} MHz; for the long product at the ULX3S's second clock; and for a unit alone "
+    "at its routed clock. Its areas are synthesised for Artix-7, and leave out the CPU. Other "
+    "designs' figures are their authors', on their own parts and tools; † marks those that we have "
+    "at second hand. Bold marks where LiteGF loses.\n"
 )
 
 

@@ -51,9 +51,11 @@ class Resting(wiring.Component):
             falling.clk.eq(ClockSignal()),
         ]
         design = Fragment.get(self._component, platform)
-        state = list(_state(design))
+        state, readable = list(_state(design)), _is_readable(design)
         m.submodules.inner = DomainRenamer("gated")(design)
         wiring.connect(m, wiring.flipped(self), self._component)
+        if not readable:
+            return m
 
         ports = self.signature.flatten(self)
         offered = Cat(ResetSignal(), (net for path, _, net in ports if path[-1] in _OFFERS)).any()
@@ -71,6 +73,12 @@ class Resting(wiring.Component):
         # Decided while the clock is low, so that no pulse is cut short.
         m.d.falling += self.running.eq(offered | ~unchanged.all())
         return m
+
+
+def _is_readable(design: Fragment) -> bool:
+    """Whether `_state` finds it all. It can't see into outside Verilog, or other clock domains."""
+    own = type(design) in (Fragment, MemoryInstance) and not design.domains
+    return own and all(_is_readable(part) for part, *_ in design.subfragments)
 
 
 def _state(design: Fragment) -> Iterator[Value]:

@@ -1,15 +1,17 @@
 """A core in the simulator gives the same outputs as the one for a board, in every cycle."""
 
 import random
+from functools import partial
 
 import pytest
-from amaranth import Module, Signal, Value
+from amaranth import ClockDomain, ClockSignal, Instance, Module, Signal, Value
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.adapters import wishbone
 from litegf.gateware.adapters.peripheral import Peripheral
 from litegf.gateware.dma.engine import Engine
+from litegf.gateware.dma.feeder import Feeder
 from litegf.gateware.registry import CORES
 from litegf.gateware.verilog import to_verilog
 from litegf.soc.simulator.resting import QUIET_CYCLES, resting_verilog
@@ -17,6 +19,9 @@ from tests.gateware.dma.bench import layout_of
 from tests.programs import run
 
 BENCH = """
+module flop(input clk, d, output reg q = 0);
+  always @(posedge clk) q <= d;
+endmodule
 module bench;
   reg clk = 0, rst;
   reg [{width}:0] stimulus [0:{cycles}-1];
@@ -107,12 +112,14 @@ def test_a_core_rests_and_no_output_shows_it(name, tmp_path):
     core = CORES[name]()
     first = wishbone.OPERATIONS // wishbone.WORD_BYTES
     addresses = [first + operation.code for operation in core.operations]
-    differences, rested = compare(lambda: Peripheral(core), tmp_path, [0, *addresses])
+    create = partial(Peripheral, core, direct=bool(core.funct3))
+    differences, rested = compare(create, tmp_path, [0, *addresses])
     assert differences == 0 and rested > 200
 
 
-def test_so_does_the_dma_engine(tmp_path):
-    differences, rested = compare(lambda: Engine(layout_of(8, 32)), tmp_path)
+@pytest.mark.parametrize("mover", [Engine, Feeder])
+def test_so_does_the_dma_engine(mover, tmp_path):
+    differences, rested = compare(partial(mover, layout_of(8, 32)), tmp_path)
     assert differences == 0 and rested > 200
 
 
@@ -140,3 +147,29 @@ class Background(wiring.Component):
 def test_work_in_a_memory_alone_keeps_the_clock_running(tmp_path):
     differences, rested = compare(Background, tmp_path)
     assert differences == 0 and rested > 0
+
+
+class Hidden(wiring.Component):
+    """Has a flip-flop in outside Verilog, or in a clock domain of its own."""
+
+    valid: In(1)
+    late: Out(1)
+
+    def __init__(self, where):
+        self.where = where
+        super().__init__()
+
+    def elaborate(self, platform):
+        m = Module()
+        if self.where == "verilog":
+            m.submodules += Instance("flop", i_clk=ClockSignal(), i_d=self.valid, o_q=self.late)
+        else:
+            m.domains.own = own = ClockDomain(local=True, reset_less=True)
+            m.d.comb += own.clk.eq(ClockSignal())
+            m.d.own += self.late.eq(self.valid)
+        return m
+
+
+@pytest.mark.parametrize("where", ["verilog", "domain"])
+def test_a_core_whose_state_cannot_all_be_seen_never_rests(where, tmp_path):
+    assert compare(partial(Hidden, where), tmp_path) == (0, 0)
