@@ -26,7 +26,7 @@ def _run(cores: list[str], commands: list[str]) -> tuple[float, int]:
     return seconds, int(done.stdout.rpartition("uptime_cycles: ")[2].split()[0])
 
 
-def _figures(what: str, cores: list[str], *, targets: bool) -> list[Figure]:
+def _figures(what: str, cores: list[str], *, at_least: int) -> list[Figure]:
     _run(cores, [])
     start, boot_cycles = _run(cores, [])
     seconds, cycles = _run(cores, _WORKLOAD * 2)
@@ -34,9 +34,7 @@ def _figures(what: str, cores: list[str], *, targets: bool) -> list[Figure]:
         raise ValueError("the simulator was rebuilt while it was being timed: run this again")
     speed = (cycles - boot_cycles) / (seconds - start)
     return [
-        Figure(
-            what, speed, "cycles/s", "host", at_least=400_000 if targets else None, column="Speed"
-        ),
+        Figure(what, speed, "cycles/s", "host", at_least=at_least, column="Speed"),
         Figure(what, start, "s", "host", at_most=5, column="Cached start"),
     ]
 
@@ -44,8 +42,10 @@ def _figures(what: str, cores: list[str], *, targets: bool) -> list[Figure]:
 @slow
 def simulator(lab: Lab) -> Table:
     figures = [
-        *_figures("`polymul`, `gf2m` and `simd`", ["--cores", "polymul,gf2m,simd"], targets=True),
-        *_figures("Every core", [], targets=False),
+        *_figures(
+            "`polymul`, `gf2m` and `simd`", ["--cores", "polymul,gf2m,simd"], at_least=400_000
+        ),
+        *_figures("Every core", [], at_least=300_000),
     ]
     note = (
         f"Processor time of `litegf sim -c`, on a host of {os.cpu_count()} cores. The run is the "
