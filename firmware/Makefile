@@ -25,7 +25,8 @@ shell.elf: $(OBJECTS) $(EXTRA_SOURCES:%=%.o) crt0.o $(FIRMWARE)/shell/linker.ld
 		-L$(BUILD_DIR)/software/libc -L$(BUILD_DIR)/software/libcompiler_rt -lc -lcompiler_rt
 
 # Parsing and printing are never timed, so commands are compiled for size.
-shell/commands/%.c.o shell/blocks.c.o shell/code_arguments.c.o shell/prime_curves.c.o: CFLAGS += -Os
+UNTIMED := commands/% selftests/% arena blocks code_arguments entries main prime_curves
+$(UNTIMED:%=shell/%.c.o): CFLAGS += -Os
 $(OMIT:%=shell/commands/%.c.o): CFLAGS += -DSHELL_OMITTED=1
 ifneq ($(filter wide,$(OMIT)),)
 shell/commands/rs.c.o shell/commands/bch.c.o: CFLAGS += -DSHELL_WIDE_CODES=0

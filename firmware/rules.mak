@@ -18,6 +18,13 @@ $(OBJECTS): %.o: $(FIRMWARE)/%
 	@mkdir -p $(@D)
 	$(compile)
 
+# The error-correcting codes keep no secrets. With link-time optimisation, the header's assembler
+# macros would reach the user's code too.
+WITH_SECRETS := $(filter-out lib/codes% lib/gf16/% shell/% bench/%,$(filter %.c.o,$(OBJECTS)))
+ifneq ($(LTO),1)
+$(WITH_SECRETS): CFLAGS += -include $(FIRMWARE)/support/jump_padding.h
+endif
+
 # That pass would hold SHA-2's schedule in registers, and spend more on moving them than on loads.
 lib/sha2/compress.c.o: CFLAGS += -fno-predictive-commoning
 

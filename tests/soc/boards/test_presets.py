@@ -123,3 +123,10 @@ def test_simulator_takes_a_boards_preset(board):
 def test_the_ulx3s_has_room_for_its_full_shell(tmp_path):
     flow.elaborate(flow.Design(board=BOARDS["ulx3s"], preset=preset_on("full", "ulx3s")), tmp_path)
     assert b"usage: bench" in (tmp_path / "software/image.bin").read_bytes()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_shell_fits_without_custom_instructions_too(name, tmp_path):
+    flow.elaborate(flow.Design(board=ARTY, preset=replace(PRESETS[name], cfu=False)), tmp_path)
+    assert b"Self-test" in (tmp_path / "software/image.bin").read_bytes()
