@@ -34,6 +34,11 @@ def run(*command, status=0, **options):
     return done.stdout
 
 
+def printed_lines(*command, **options):
+    """What firmware prints through LiteX's stdio, whose "\\n\\r" reads as two line ends."""
+    return list(filter(None, run(*command, **options).splitlines()))
+
+
 @contextmanager
 def running(*command, **options):
     """A program that doesn't end by itself, on pipes."""

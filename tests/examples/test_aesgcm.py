@@ -5,7 +5,7 @@ import sys
 import pytest
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from tests.programs import EXAMPLES, run
+from tests.programs import EXAMPLES, printed_lines, run
 
 FOLDER = EXAMPLES / "aesgcm"
 
@@ -30,7 +30,7 @@ def test_as_verilog_with_axi4_stream(tmp_path):
 def test_from_firmware(tmp_path):
     key, text = bytes([1, 2, 3]).ljust(32, b"\0"), b"finite fields, fast".ljust(256, b"\0")
     tag = AESGCM(key).encrypt(bytes(12), text, b"")[-16:]
-    assert run(FOLDER / "run-firmware.sh", cwd=tmp_path).splitlines()[-3:] == [
+    assert printed_lines(FOLDER / "run-firmware.sh", cwd=tmp_path)[-3:] == [
         f"tag: {tag[:4].hex()}...",
         "changed: refused",
         "opened: finite fields, fast",

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.programs import EXAMPLES, run
+from tests.programs import EXAMPLES, printed_lines, run
 from tests.proofs.marks import long
 
 FOLDER = EXAMPLES / "fec"
@@ -34,7 +34,7 @@ def test_as_verilog_with_axi4_stream(tmp_path, code, size):
 @pytest.mark.long
 @pytest.mark.parametrize("flags", [[], ["--fec-code", SECTOR, "--no-dma"]], ids=["rs", "nand-cpu"])
 def test_from_firmware(tmp_path, flags):
-    lines = run(FOLDER / "run-firmware.sh", *flags, cwd=tmp_path).splitlines()
+    lines = printed_lines(FOLDER / "run-firmware.sh", *flags, cwd=tmp_path)
     assert lines[-5:-1] == [
         "received: gioiue!fhemdr,!fast",
         "data: finite fields, fast",

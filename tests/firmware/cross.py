@@ -2,7 +2,10 @@
 
 import shlex
 import subprocess
+from dataclasses import replace
 
+from litegf.gateware.dma.header import NO_DMA, DmaPlacement
+from litegf.gateware.dma.layout import Layout, Region, attached_name
 from litegf.gateware.header import Placement, c_header
 from litegf.soc.build import software
 from litegf.soc.firmware import SOURCES
@@ -27,7 +30,15 @@ class Toolchain:
             Placement(core, f"{0x9000_0000 + (core.number << 24):#x}", cfu and bool(core.funct3))
             for core in cores
         ]
-        (include / "generated/litegf.h").write_text(c_header(placements))
+        streams = tuple(
+            replace(stream, name=attached_name(core.name, stream.name))
+            for core in cores
+            for stream in core.streams
+        )
+        memory = Region.inside(0x4000_0000, 1 << 20, writable=True)
+        layout = Layout(streams=streams, regions=(memory,))
+        dma = DmaPlacement(layout, "0x80000000") if streams else NO_DMA
+        (include / "generated/litegf.h").write_text(c_header(placements, dma))
         printed = self.run("make", "-sf-", f"BUILDINC_DIRECTORY={include}", input=_PRINT_COMMANDS)
         # LiteX's own commands, as a user's firmware has them.
         self.c, self.cpp = (

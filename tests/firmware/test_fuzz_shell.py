@@ -11,6 +11,7 @@ from tests.firmware.native.sanitized import ARENA_BYTES, SHELL
 from tests.firmware.native.shell_inputs import typed_line
 
 BATCH = 10_000
+SMALLEST_SLOT = 72  # bytes, as in shell/tokens.c
 CANCEL = b"\x03"
 # Commands that run as they do on a SoC. Only the form of their replies is known here.
 REAL_COMMANDS = ("bch", "gf", "help", "nand", "rs")
@@ -36,8 +37,8 @@ def judge(keys, reply):
         causes = refusal.args
 
     # Long arguments share the memory for their text, and numbers are copied within the arena.
-    # A long list stands there both packed and as text.
-    needed = len(line) * (1.5 if b"," in line else 1)
+    # A long list stands there both packed and as text, and each short argument takes a slot.
+    needed = len(line) * (1.5 if b"," in line else 1) + SMALLEST_SLOT * len(line.split())
     crowded = ("is too long" in error and len(line) > 2 * reference.LONGEST_WORD) or (
         "out of memory" in error and needed > ARENA_BYTES - 200
     )

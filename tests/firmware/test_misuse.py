@@ -35,7 +35,7 @@ def test_right_answers_follow_noise_on_both_paths(cfu, seeds):
             flags = soc.command(f"misuse_noise {seed} {sizes}")
             assert set(flags) == set(CORES)
             assert all(Status.UNDEFINED in Status(int(raised)) for raised in flags.values())
-            for name in ("gf2m", "gf", "modmul", "fp", "sha3"):
+            for name in ("gf2m", "gf", "modmul", "fp", "sha3", "fec", "gcm"):
                 for answer, expected in CHECKS[name](client, info, random.Random(seed)):
                     assert answer == expected, (name, seed)
             assert set(soc.command("selftest").values()) == {"ok"}

@@ -12,7 +12,7 @@ from litegf.soc.build.outputs import MANIFEST
 from tests.probe import Probe
 from tests.programs import run
 
-QUICK = [("modmul", "wishbone"), ("modmul", "stream")]
+QUICK = [("modmul", "wishbone"), ("modmul", "stream"), ("hqc", "stream")]
 EXPORTS = [
     pytest.param(core, interface, marks=[] if (core, interface) in QUICK else pytest.mark.long)
     for core in CORES
@@ -26,7 +26,9 @@ def test_an_exported_core_stands_alone(tmp_path, core, interface):
     folder, module = tmp_path / "build/export" / core, f"litegf_{core}"
 
     (ports,) = re.findall(rf"module {module}\((.*?)\);", (folder / f"{module}.v").read_text(), re.S)
-    described = re.findall(r"\| `(\w+)` +\| (?:in|out) ", (folder / f"{module}.md").read_text())
+    described = re.findall(
+        r"\| `(\w+)` +\| (?:in|out) +\| \d", (folder / f"{module}.md").read_text()
+    )
     assert sorted(described) == sorted(re.findall(r"\w+", ports))
 
     (folder / "user.c").write_text(

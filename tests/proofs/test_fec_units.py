@@ -23,7 +23,9 @@ def broken_rule(unit):
     taken, given = sink.valid & sink.ready, source.valid & source.ready
     inside = proof.past(proof.latest(~source.p.last, when=given))
     proof.claim("first follows last", source.p.first == ~inside, when=source.valid)
-    if not unit.encodes:
+    # The interleaver keeps lengths and verdicts in memories, which the checker cuts out.
+    is_plain = unit.depth == 1
+    if is_plain and not unit.encodes:
         proof.claim("status", source.p.failed, when=source.valid & source.p.malformed)
         proof.claim("status", source.p.errors == 0, when=source.valid & source.p.failed)
 
@@ -33,7 +35,7 @@ def broken_rule(unit):
     # The checker doesn't finish counting blocks through a decoder's pipeline. There it proves only
     # that none leaves before the first has come, and simulation counts them.
     asked = owed != 0 if unit.encodes else proof.past(proof.latest(C(1), when=taken))
-    if unit.depth == 1:  # the interleaver keeps lengths and verdicts in memories, which are cut
+    if is_plain:
         proof.claim("no block that nothing asked for", asked, when=source.valid)
     return proof.broken()
 

@@ -95,11 +95,13 @@ static void noise(void) {
         if (machine_cycles() - start > PATIENCE)
             shell_fail("%s hangs the bus", core->name);
     }
-    /* These two would wait for ever on a stream that the noise has opened. */
+    /* These three would wait for ever on a stream that the noise has opened. */
     if (LGF_HAS_KECCAK)
         lgf_keccak_op_start(1);
     if (LGF_HAS_HQC)
         lgf_hqc_op_start(LGF_HQC_MIN_BITS);
+    if (LGF_HAS_AESGCM)
+        lgf_aesgcm_op_clear();
     for (struct target *core = cores; core < cores + count; core++) {
         uint32_t start = machine_cycles();
         while (read_flags(core) & LGF_STATUS_BUSY)
