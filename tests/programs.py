@@ -2,6 +2,7 @@
 
 import os
 import select
+import shutil
 import signal
 import subprocess
 import time
@@ -37,6 +38,16 @@ def run(*command, status=0, **options):
 def printed_lines(*command, **options):
     """What firmware prints through LiteX's stdio, whose "\\n\\r" reads as two line ends."""
     return list(filter(None, run(*command, **options).splitlines()))
+
+
+def copy_sources(folder):
+    """The working tree's files, without the build products that could hide a missing one."""
+    listing = run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listing.splitlines():
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    return folder
 
 
 @contextmanager

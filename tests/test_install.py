@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.programs import ROOT, run
+from tests.programs import ROOT, copy_sources, run
 from tests.small_soc import SMALL_SOC
 
 pytestmark = pytest.mark.long
@@ -14,14 +14,7 @@ pytestmark = pytest.mark.long
 
 @pytest.fixture
 def snapshot(tmp_path):
-    """The working tree's files, without the build products that could hide a missing one."""
-    folder = tmp_path / "source"
-    listing = run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    for name in listing.splitlines():
-        if (ROOT / name).exists():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    return folder
+    return copy_sources(tmp_path / "source")
 
 
 @pytest.fixture(scope="module")

@@ -3,11 +3,11 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.programs import copy_sources
+
 NAMES = ("uart_rxtx", "timer0_ev_pending", "host_waiting", "simd_identity", "simd_ev_enable")
 
 
@@ -17,9 +17,7 @@ def test_the_soc_elaborates_with_its_register_names(version, tmp_path):
     python = shutil.which(f"python{version}")
     if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
         pytest.skip(f"python{version} is not on PATH")
-    source = shutil.copytree(
-        ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "build")
-    )
+    source = copy_sources(tmp_path / "source")
     scripts = tmp_path / "venv" / "bin"
     subprocess.run([python, "-m", "venv", scripts.parent], check=True)
     subprocess.run(
