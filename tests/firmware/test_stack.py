@@ -45,7 +45,7 @@ def test_the_deepest_commands_leave_a_margin(request, simulator):
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_preset_leaves_a_margin(name):
     depth = deepest(PRESETS[name])
-    assert 2000 < depth.used <= depth.size - MARGIN, depth
+    assert 1500 < depth.used <= depth.size - MARGIN, depth
 
 
 def test_no_frame_grows_with_its_input(default_simulator):

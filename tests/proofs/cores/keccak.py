@@ -9,7 +9,9 @@ DEFAULT = Build("default", Keccak(), ("count", "steady", "bound"), cut="w:head")
 SOURCE = Build("source", Keccak(), ("streams",), assume=unless_dropped_by(START), long=True)
 # Folded, the wait is too long for PDR, and the responses are too wide for a BDD.
 FOLDED = Build("folded", Keccak(folded=True), ("count", "steady"), cut="w:head", long=True)
-FOLDED_BOUND = Build("folded-bound", Keccak(folded=True), ("bound",), engine=BDD, long=True)
+FOLDED_BOUND = Build(
+    "folded-bound", Keccak(folded=True), ("bound",), cut="w:words_left", engine=BDD, long=True
+)
 
 BUILDS = [DEFAULT, SOURCE, FOLDED, FOLDED_BOUND]
 BUGS = [
