@@ -5,8 +5,15 @@ from tests.proofs.builds import Bug, Build, unless_dropped_by
 
 DEFAULT = Build("default", Hqc(), ("count", "steady"), cut="c:vector c:decoder c:sampler c:sweep")
 BOUND = Build("bound", Hqc(), ("bound",), cut="c:vector c:decoder", long=True)
+# With any length of job, a run need not first clear the whole vector to reach a fault.
 SOURCE = Build(
-    "source", Hqc(), ("streams",), holds_reads=True, assume=unless_dropped_by(START), long=True
+    "source",
+    Hqc(),
+    ("streams",),
+    cut="w:last_word",
+    holds_reads=True,
+    assume=unless_dropped_by(START),
+    long=True,
 )
 
 BUILDS = [DEFAULT, BOUND, SOURCE]
