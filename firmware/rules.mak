@@ -22,7 +22,7 @@ $(OBJECTS): %.o: $(FIRMWARE)/%
 # macros would reach the user's code too.
 WITH_SECRETS := $(filter-out lib/codes% lib/gf16/% shell/% bench/%,$(filter %.c.o,$(OBJECTS)))
 ifneq ($(LTO),1)
-$(WITH_SECRETS): CFLAGS += -include $(FIRMWARE)/support/jump_padding.h
+$(WITH_SECRETS): CFLAGS += -include $(FIRMWARE)/drivers/jump_padding.h
 endif
 
 # That pass would hold SHA-2's schedule in registers, and spend more on moving them than on loads.
