@@ -45,7 +45,8 @@ def test_the_deepest_commands_leave_a_margin(request, simulator):
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_preset_leaves_a_margin(name):
     depth = deepest(PRESETS[name])
-    assert 1500 < depth.used <= depth.size - MARGIN, depth
+    least = 1500 if name == "link" else 2000  # it has neither HQC nor ECDH
+    assert least < depth.used <= depth.size - MARGIN, depth
 
 
 def test_no_frame_grows_with_its_input(default_simulator):

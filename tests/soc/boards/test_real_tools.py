@@ -30,7 +30,8 @@ def test_preset_synthesises_without_hazards_and_leaves_room(preset):
     assert 100 * report.total.luts <= boards.LUT_LIMIT * capacity.luts
     assert 100 * report.total.block_rams <= boards.BLOCK_RAM_LIMIT * capacity.block_rams
     assert set(report.cores) == {core.name for core in PRESETS[preset].cores}
-    assert all(used.luts > 200 for used in report.cores.values())
+    for name, used in report.cores.items():
+        assert used.luts > (200 if name == "modmul" else 500), name
     assert report.cores["fec" if preset == "link" else "polymul"].block_rams > 0
     assert not [shape for shape in report.ram_shapes if re.match(r"RAMB36.*[x/](9|72)\b", shape)]
 
