@@ -25,7 +25,7 @@ shell.elf: $(OBJECTS) $(EXTRA_SOURCES:%=%.o) crt0.o $(FIRMWARE)/shell/linker.ld
 		-L$(BUILD_DIR)/software/libc -L$(BUILD_DIR)/software/libcompiler_rt -lc -lcompiler_rt
 
 # Parsing and printing are never timed, so commands are compiled for size.
-UNTIMED := commands/% selftests/% arena blocks code_arguments entries main prime_curves
+UNTIMED := commands/% selftests/% arena blocks code_arguments entries main prime_curves reply
 $(UNTIMED:%=shell/%.c.o): CFLAGS += -Os
 $(OMIT:%=shell/commands/%.c.o): CFLAGS += -DSHELL_OMITTED=1
 ifneq ($(filter wide,$(OMIT)),)

@@ -7,7 +7,8 @@ extern uint8_t shell_arena_start[], shell_arena_end[];
 
 enum { ALIGNMENT = 8 };
 
-static size_t used;
+/* The arguments end at `claimed`. Nothing is written between there and `first_block`. */
+static size_t claimed, first_block, used;
 
 uint8_t *arena_start(void) {
     return shell_arena_start;
@@ -26,9 +27,17 @@ static void use(size_t size) {
  * top, unless memory is too tight to leave a gap. */
 void arena_claim(size_t size) {
     use(size);
+    claimed = used;
     size_t spare = arena_size() - used;
     if (spare >= 4 * MACHINE_CACHE_BYTES)
         used += spare % MACHINE_CACHE_BYTES;
+    first_block = used;
+}
+
+void arena_wipe(void) {
+    shell_release(shell_arena_start + first_block);
+    lgf_wipe(shell_arena_start, claimed);
+    claimed = first_block = used = 0;
 }
 
 void *shell_alloc(size_t size) {

@@ -2,6 +2,7 @@
  * docs/shell.md has the format. Time depends on lengths alone, as the bytes may be keys. */
 
 #include "shell/internal.h"
+#include "support/secret.h"
 
 enum { PACKED = 0x80, CHECKSUM_DIGITS = 8 };
 
@@ -25,6 +26,19 @@ static unsigned char unpack(unsigned char c, uint32_t *checksum) {
     return c;
 }
 
+/* Likewise for plain characters. The tokenizer takes many for little more than the cost of one. */
+static unsigned char read_text(unsigned char c, uint32_t *checksum) {
+    _Alignas(uint32_t) char text[64];
+    size_t count = 0;
+    for (; c >= ' ' && c < PACKED && count < sizeof text; c = machine_read()) {
+        *checksum = machine_checksum(*checksum, c);
+        text[count++] = c;
+    }
+    tokens_feed(text, count);
+    lgf_wipe(text, sizeof text);
+    return c;
+}
+
 bool checked_read_line(void) {
     uint32_t stated = 0, sum = MACHINE_EMPTY_CHECKSUM;
     unsigned char c = machine_read();
@@ -33,13 +47,13 @@ bool checked_read_line(void) {
     while (c != '\r' && c != CTRL_C) {
         if (c & PACKED) {
             c = unpack(c, &sum);
-            continue;
-        }
-        sum = machine_checksum(sum, c);
-        if (c < ' ')
+        } else if (c >= ' ') {
+            c = read_text(c, &sum);
+        } else {
             tokens_refuse("the line holds a control character");
-        tokens_feed(&(char){c}, 1);
-        c = machine_read();
+            sum = machine_checksum(sum, c);
+            c = machine_read();
+        }
     }
     if (c == CTRL_C) {
         fputs("^C\n", stdout);

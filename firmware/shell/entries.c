@@ -20,7 +20,7 @@ void shell_require(uint32_t cores) {
 
 const struct shell_entry *entry_named(enum shell_kind kind, const char *name) {
     EACH_ENTRY (entry, kind) {
-        if (!strcmp(entry->name, name))
+        if (*entry->name == *name && !strcmp(entry->name, name))
             return entry;
     }
     if (kind == SHELL_KIND_BENCH)

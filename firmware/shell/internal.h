@@ -56,6 +56,8 @@ size_t arena_size(void);
 uint8_t *arena_start(void);
 /* Takes the first `size` bytes, which the tokenizer has filled. */
 void arena_claim(size_t size);
+/* Zeroes and frees all that a command held. */
+void arena_wipe(void);
 
 /* entries.c */
 extern const struct shell_entry __start_shell_entries[], __stop_shell_entries[];

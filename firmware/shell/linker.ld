@@ -14,6 +14,12 @@ SECTIONS
 		*drivers/*(.text .text.*)
 		*support/*(.text .text.*)
 		*lib/*(.text .text.*)
+		/* So does the code that each character of a line or a reply passes through. */
+		*(.text.tokens_feed)
+		*shell/checked.c.o(.text .text.*)
+		*shell/uart.c.o(.text .text.*)
+		*shell/editor.c.o(.text .text.*)
+		*shell/reply.c.o(.text .text.*)
 		*(.text .text.*)
 	} > main_ram
 

@@ -3,22 +3,28 @@
 #include "shell/internal.h"
 
 static void begin(const char *name) {
-    fputs(name, stdout);
-    fputs(": ", stdout);
+    while (*name)
+        machine_write(*name++);
+    machine_write(':');
+    machine_write(' ');
 }
 
 static void put_digit(unsigned value) {
     machine_write("0123456789abcdef"[value & 15]);
 }
 
+/* LiteX's printf has no 64-bit conversions, and takes longer than most commands compute. */
 void shell_print_count(const char *name, uint64_t count) {
+    char digits[20], *end = digits;
+    do {
+        uint64_t tens = count >> 32 ? count / 10 : (uint32_t)count / 10;
+        *end++ = '0' + (count - 10 * tens);
+        count = tens;
+    } while (count);
     begin(name);
-    /* LiteX's printf has no 64-bit conversions. */
-    if (count >= 1000000000)
-        printf("%lu%09lu\n", (unsigned long)(count / 1000000000),
-               (unsigned long)(count % 1000000000));
-    else
-        printf("%lu\n", (unsigned long)count);
+    while (end != digits)
+        machine_write(*--end);
+    putchar('\n');
 }
 
 void shell_print_digits(const char *name, const uint32_t *words, size_t digits) {

@@ -56,7 +56,7 @@ bool shell_try(void (*work)(void)) {
         machine_paint_stack();
     /* Arguments may have been keys. */
     tokens_wipe();
-    shell_release(arena_start());
+    arena_wipe();
     return succeeded;
 }
 

@@ -83,10 +83,14 @@ static inline void pack(struct token *token, int value) {
         token->packed[digit / 2] = value << 4;
 }
 
-static void append(struct token *token, char c) {
-    /* Each later token must still find room for its start. */
+/* How much text the open token may keep. Each later one must still find room for its start. */
+static size_t text_limit(void) {
     size_t room = TEXT_SIZE - line.text_used - (MOST_TOKENS - line.count) * (KEPT_OF_LONG_WORD + 1);
-    if (line.length >= LONGEST_WORD || line.length + 1 >= room)
+    return room > LONGEST_WORD ? LONGEST_WORD : room - 1;
+}
+
+static void append(struct token *token, char c) {
+    if (line.length >= text_limit())
         token->truncated = true;
     else
         token->text[line.length] = c;
@@ -140,16 +144,25 @@ static void feed_one(unsigned char c) {
     }
 }
 
-/* The bulk of a long argument: digits, of which no text is kept. Returns how many it took. */
+/* A quick way for the bulk of most lines: more digits of a number. Returns how many it took. */
 static size_t feed_digits(const char *characters, size_t count) {
     struct token *open = line.open;
-    if (!open || !open->truncated || open->bad_digit || line.spaced)
+    if (!open || open->bad_digit || line.spaced)
         return 0;
     struct token token = *open;
-    size_t taken = 0;
-    for (int value; taken < count && (value = hex_value(characters[taken] | 0x20)) >= 0; taken++)
+    if (!token.truncated && count > text_limit() - line.length)
+        count = text_limit() - line.length;
+    size_t taken = 0, length = line.length;
+    for (int value; taken < count && (value = hex_value(characters[taken] | 0x20)) >= 0; taken++) {
         pack(&token, value);
+        if (!token.truncated) {
+            token.text[length++] = characters[taken] | 0x20;
+            token.unlike_list |= value > 9;
+        }
+    }
     open->digits = token.digits;
+    open->unlike_list = token.unlike_list;
+    line.length = length;
     return taken;
 }
 

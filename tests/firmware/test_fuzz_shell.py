@@ -38,7 +38,8 @@ def judge(keys, reply):
 
     # Long arguments share the memory for their text, and numbers are copied within the arena.
     # A long list stands there both packed and as text, and each short argument takes a slot.
-    needed = len(line) * (1.5 if b"," in line else 1) + SMALLEST_SLOT * len(line.split())
+    slots = sum(max(0, SMALLEST_SLOT - len(word) // 2) for word in line.split())
+    needed = len(line) * (1.5 if b"," in line else 1) + slots
     crowded = ("is too long" in error and len(line) > 2 * reference.LONGEST_WORD) or (
         "out of memory" in error and needed > ARENA_BYTES - 200
     )

@@ -98,6 +98,11 @@ def test_omitting_a_command_keeps_its_cores_self_test():
             shell.command("gf add 11b 1 1")
 
 
+def test_a_count_of_any_width_is_printed_in_decimal(shell):
+    for count in (0, 9, 10, 10**9, 2**32 - 1, 2**32, 10 * 2**32, 10**19, 2**64 - 1):
+        assert shell.command(f"parse count {count:x}")["result"] == str(count)
+
+
 def test_cycles_leave_out_the_console(shell):
     assert 5000 <= shell.command("misbehave spin 5000").cycles < 5100
     # A step costs the call, and the cache lines that printing evicted. Printing costs far more.

@@ -19,7 +19,7 @@ static void spin(uint32_t cycles) {
 static void parse(void) {
     int32_t values[8];
     size_t size;
-    switch (shell_choice("KIND", "number|bytes|list|sum")) {
+    switch (shell_choice("KIND", "number|bytes|list|count|sum")) {
     case 0:
         shell_print_number("result", shell_number("A", 200), SHELL_WORDS(200));
         break;
@@ -35,6 +35,11 @@ static void parse(void) {
             printf("%ld ", (long)values[i]);
         printf("\n");
         break;
+    case 3: {
+        const uint32_t *words = shell_number("A", 64);
+        shell_print_count("result", (uint64_t)words[1] << 32 | words[0]);
+        break;
+    }
     default: {
         const uint8_t *bytes = shell_bytes("DATA", &size);
         uint32_t sum = 0;
