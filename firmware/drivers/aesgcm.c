@@ -50,14 +50,26 @@ static inline void store_bytes(uint8_t *out, uint32_t word, size_t count) {
         out[i] = word >> 8 * i;
 }
 
+/* The usual case, without a test of alignment for each word. */
+static __attribute__((noinline)) void aligned_by_port(uintptr_t base, lgf_aliased_word *out,
+                                                      const lgf_aliased_word *in, size_t words) {
+    const lgf_aliased_word *end = in + words;
+    if (!out) {
+        while (in != end)
+            TELL(base, PUT, *in++);
+    }
+    while (in != end) {
+        TELL(base, PUT, *in++);
+        *out++ = ASK(base, GET);
+    }
+}
+
 static void by_port(uintptr_t base, uint8_t *out, const uint8_t *in, size_t size) {
     const uint8_t *end = in + size / 4 * 4;
-    /* The usual case, without a test of alignment for each word. */
-    if (out && ((uintptr_t)in | (uintptr_t)out) % 4 == 0) {
-        for (; in != end; in += 4, out += 4) {
-            TELL(base, PUT, *(const lgf_aliased_word *)in);
-            *(lgf_aliased_word *)out = ASK(base, GET);
-        }
+    if (in != end && ((uintptr_t)in | (uintptr_t)out) % 4 == 0) {
+        aligned_by_port(base, (lgf_aliased_word *)out, (const lgf_aliased_word *)in, size / 4);
+        out = out ? out + (end - in) : NULL;
+        in = end;
     }
     for (; in != end; in += 4) {
         TELL(base, PUT, lgf_load_le32(in));
@@ -76,14 +88,28 @@ static void by_port(uintptr_t base, uint8_t *out, const uint8_t *in, size_t size
     }
 }
 
-void lgf_aesgcm_move(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size) {
+static inline bool worth_dma(const void *out, size_t size) {
+    return LGF_HAS_DMA && size >= DMA_BOTH_WAYS && (out || size >= DMA_ONE_WAY);
+}
+
+static __attribute__((noinline)) void move_any(struct lgf_aesgcm_packet *packet, void *out,
+                                               const void *in, size_t size) {
     size_t whole = size / 4 * 4, moved = 0;
-    if (LGF_HAS_DMA && size >= (out ? DMA_BOTH_WAYS : DMA_ONE_WAY) && !packet->error &&
-        by_dma(packet, out, in, whole))
+    if (worth_dma(out, size) && by_dma(packet, out, in, whole))
         moved = whole;
-    if (!packet->error)
+    if (!packet->error && moved != size)
         by_port(packet->core->base, out ? (uint8_t *)out + moved : NULL,
                 (const uint8_t *)in + moved, size - moved);
+}
+
+void lgf_aesgcm_move(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size) {
+    if (packet->error)
+        return;
+    /* Keys, IVs and short texts are mostly whole words, which need no registers saved. */
+    if (((uintptr_t)in | (uintptr_t)out | size) % 4 == 0 && !worth_dma(out, size))
+        aligned_by_port(packet->core->base, out, in, size / 4);
+    else
+        move_any(packet, out, in, size);
 }
 
 void lgf_aesgcm_part(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size) {

@@ -8,6 +8,8 @@ enum { A = LGF_GF2M_OPERAND_A, B = LGF_GF2M_OPERAND_B, RESULT = LGF_GF2M_RESULT 
 /* A custom instruction straight after a load or store stalls, so words move in groups: as many as
  * fit the CPU's spare registers. */
 #define GROUP 10
+/* Up to this many words, both operands fit those registers, and so make one group. */
+#define SHORT 6
 
 static bool contains(const int32_t *exponents, size_t count, int32_t exponent) {
     while (count && exponents[count - 1] != exponent)
@@ -34,7 +36,7 @@ int lgf_gf2m_find(const int32_t *exponents, size_t count) {
      : target == B ? lgf_gf2m_op_ffloadb##phase(low, high)                                         \
                    : lgf_gf2m_op_ffloadd##phase(low, high))
 
-/* In these two, `words` is a constant, so that they unroll. */
+/* In these three, `words` is a constant, so that they unroll. */
 
 LGF_GF2M_INLINE void send(unsigned target, const uint32_t *number, unsigned words) {
     unsigned sent = words > 2 ? words : 3;
@@ -55,6 +57,16 @@ LGF_GF2M_INLINE void send(unsigned target, const uint32_t *number, unsigned word
                 LOAD(target, e, group[i], group[i + 1]);
         }
     }
+}
+
+/* Loads a short operand along with the other, which saves a stall. */
+LGF_GF2M_INLINE const uint32_t *preload(uint32_t *copy, const uint32_t *number, unsigned words) {
+    if (words > SHORT)
+        return number;
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < words; i++)
+        copy[i] = number[i];
+    return copy;
 }
 
 /* Reads register s, or else the product of A and B. */
@@ -94,7 +106,9 @@ LGF_GF2M_INLINE void receive(uint32_t *number, bool product, unsigned s, unsigne
 LGF_GF2M_INLINE int multiply(unsigned field, uint32_t *product, const uint32_t *a,
                              const uint32_t *b) {
     unsigned degree = lgf_gf2m_fields[field].degree, words = lgf_gf2m_words(field);
+    uint32_t copy[SHORT];
     lgf_gf2m_select(field);
+    b = preload(copy, b, words);
     /* Checking here is quicker than asking the core for its status afterwards. */
     uint32_t excess = lgf_gf2m_excess(a, degree) | lgf_gf2m_excess(b, degree);
     send(A, a, words);
@@ -115,7 +129,11 @@ LGF_GF2M_INLINE int deliver(unsigned field, uint32_t *result) {
 }
 
 LGF_GF2M_INLINE int add(unsigned field, uint32_t *sum, const uint32_t *a, const uint32_t *b) {
+    uint32_t copy[SHORT];
     lgf_gf2m_select(field);
+    /* A sum has fewer registers to spare than a product. */
+    if (lgf_gf2m_words(field) < SHORT)
+        b = preload(copy, b, lgf_gf2m_words(field));
     send(A, a, lgf_gf2m_words(field));
     send(B, b, lgf_gf2m_words(field));
     lgf_gf2m_reg_add(RESULT, A, B);

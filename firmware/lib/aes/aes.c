@@ -95,8 +95,14 @@ int lgf_aes_init(struct lgf_aes *aes, const uint8_t *key, size_t key_size) {
     aes->unexpanded = 0;
     set_up(false);
     uint32_t *w = (uint32_t *)aes->encryption, word = 0, round_constant = 1;
-    for (unsigned i = 0; i < key_words; i++)
-        w[i] = aes->key[i] = word = lgf_load_le32(key + 4 * i);
+    unsigned loaded = 0;
+    /* The usual case, without a test of alignment for each word. */
+    if ((uintptr_t)key % 4 == 0) {
+        for (; loaded < key_words; loaded++)
+            w[loaded] = aes->key[loaded] = word = ((const lgf_aliased_word *)key)[loaded];
+    }
+    for (; loaded < key_words; loaded++)
+        w[loaded] = aes->key[loaded] = word = lgf_load_le32(key + 4 * loaded);
     for (unsigned i = key_words, phase = 0; i < 4 * (rounds + 1); i++) {
         if (phase == 0) {
             word = substitute_word(lgf_simd_op_cyclic(word, ROTATE_DOWN)) ^ round_constant;
