@@ -1,15 +1,17 @@
 """What every core's parameter object provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.catalogue.fields import Field
-from litegf.gateware.fabric.port import STATUS_BITS, Operation, PortSignature, Window
+from litegf.gateware.fabric.port import IDENTIFY, STATUS_BITS, Operation, PortSignature, Window
+from litegf.gateware.fabric.steps import Request, Step
 from litegf.gateware.fabric.stream import Stream
 
 T = TypeVar("T")
@@ -89,6 +91,12 @@ class Core(ABC):
     def constants(self) -> Mapping[str, Constant]:
         """Internal: what C needs to know. Each becomes the macro `LGF_<CORE>_<KEY>`."""
         return {}
+
+    def vectors(self) -> Iterator[Step]:
+        """Internal: known answers for this build, from the core's `vectors.py`. They hold after a
+        reset, and again after themselves."""
+        yield Request(IDENTIFY, gives=self.identity)
+        yield from import_module(f"litegf.gateware.{self.name}.vectors").vectors(self)
 
     def settings(self) -> dict[str, str]:
         """Each option as a user would type it."""

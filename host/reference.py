@@ -17,7 +17,6 @@ from litegf.gateware.fabric.adapters import axi_stream, wishbone
 from litegf.gateware.fabric.port import (
     FUNCT7_BITS,
     IDENTIFY,
-    OPERATION_BITS,
     STATUS,
     STATUS_MEANINGS,
     Operation,
@@ -26,6 +25,8 @@ from litegf.gateware.registry import CORES
 from litegf.host.bench.files import read_tables
 from litegf.host.bench.formats import markdown_rows
 from litegf.host.bench.page import SAVED_FIGURES, headlines
+from litegf.host.export import bench
+from litegf.host.export.interfaces import Interface
 from litegf.soc.options import flag
 
 
@@ -94,11 +95,12 @@ def status() -> str:
     return markdown_rows([["Bit", "Flag", "Meaning"], *rows])
 
 
-def datasheet(core: Core, module: str, component: wiring.Component, *, wishbone: bool) -> str:
+def datasheet(core: Core, module: str, component: wiring.Component, interface: Interface) -> str:
     ports = [["Port", "Direction", "Bits"]]
-    if not core.streams:
+    is_axi = "aclk" in component.signature.members
+    if not is_axi:
         ports += [["`clk`", "in", "1"], ["`rst`", "in", "1"]]
-    reset = f"\nReset is synchronous and active {'low' if core.streams else 'high'}. "
+    reset = f"\nReset is synchronous and active {'low' if is_axi else 'high'}. "
     for path, member, value in component.signature.flatten(component):
         name = "__".join(map(str, path))
         ports.append([f"`{name}`", member.flow.name.lower(), str(len(Value.cast(value)))])
@@ -107,14 +109,16 @@ def datasheet(core: Core, module: str, component: wiring.Component, *, wishbone:
         for key, value in core.constants().items()
         if isinstance(value, int)
     ]
+    tests = "\n".join(bench.commands(module).values())
     sections = {
-        "Ports": markdown_rows(ports) + reset + _PORT_NOTES[wishbone],
+        "Ports": markdown_rows(ports) + f"{reset}{interface.note}\n",
         **({"Streams": streams(core, exported=True) + _STREAM_NOTE} if core.streams else {}),
-        **({"Registers": registers(core)} if wishbone else {}),
+        **({"Registers": registers(core)} if interface.has_registers else {}),
         "Operations": operations(core, standalone=True),
         "Status": status(),
         "Built with": options(core),
         "Constants": markdown_rows([["Name", "Value"], *constants]),
+        "Test": f"Either command prints `PASSED`, or fails.\n\n```sh\n{tests}\n```\n",
     }
     return "\n".join(
         [f"# {module}\n", *(f"## {title}\n\n{body}" for title, body in sections.items())]
@@ -125,12 +129,6 @@ _STREAM_NOTE = (
     "\nThese are AXI4-Stream. `tdata` is `data`, padded to whole bytes. `tkeep` is `keep`, but all "
     "ones where that is 0. `tuser` holds the other fields in that order, from bit 0.\n"
 )
-_PORT_NOTES = {
-    True: "`bus__adr` counts 32-bit words.\n",
-    False: "From bit 0, the request's payload is the "
-    f"operation's code ({OPERATION_BITS} bits), a and b. "
-    "Each request gets one response, in order.\n",
-}
 
 
 def refreshed(page: Path) -> str:

@@ -9,6 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.core import Core, option
 from litegf.gateware.fabric.port import IDENTIFY, STATUS, Operation, Status, StatusRegister, Window
+from litegf.gateware.fabric.steps import Request
 from litegf.gateware.fabric.stream import Stream
 
 SUBTRACT = Operation("subtract", 0, "a - b")
@@ -39,6 +40,9 @@ class Probe(Core):
 
     def constants(self):
         return {"step": self.step}
+
+    def vectors(self):
+        yield Request(SUBTRACT, 7, 2, gives=5)
 
     def create(self):
         return ProbeUnit(self)

@@ -3,7 +3,6 @@
 That file must have:
 
 - `OPTION_ENDS`: each option's lowest and highest value, at which the firmware must compile.
-- `vectors(core)`: the `step`s of a short computation, which each export must answer.
 - `check(bench, rng)`: it sets up only what a driver would, and checks answers. It follows misuse.
 
 It may have:
@@ -11,7 +10,6 @@ It may have:
 - `check_netlist(rng)`: for a netlist of a smaller build, or other checks than `check`.
 - `BENCH`: a subclass of `Testbench`.
 - `EMPTIES`: the operation, and its operand, that ends a job which waits for a stream.
-- `BUSY_UNTIL_FED`: true if no step may wait for `BUSY` to clear.
 - `PAST_THE_LIMITS`: for its shell commands, as in `firmware/test_limits.py`.
 """
 
@@ -19,16 +17,6 @@ from importlib import import_module
 
 from litegf.gateware.registry import CORES
 from litegf.host.testbench import Testbench
-
-# FIPS 197 multiplies these: the product is 2b79, and c1 in AES's field.
-A, B, PRODUCT = 0x57, 0x83, 0x2B79
-
-# In place of a response: the job goes on until the next steps have fed it, so don't wait for it.
-STAYS_BUSY = object()
-
-
-def step(operation, a=0, b=0, gives=None):
-    return operation.code, a, b, gives
 
 
 def zeros(size):

@@ -122,6 +122,6 @@ def test_lib_holds_the_public_headers_and_nothing_else():
 
 
 @pytest.mark.parametrize("core", CORES)
-def test_every_core_has_the_same_three_files(core):
-    for name in ("parameters", "operations", "component"):
+def test_every_core_has_the_same_four_files(core):
+    for name in ("parameters", "operations", "component", "vectors"):
         assert (ROOT / "gateware" / core / f"{name}.py").exists()

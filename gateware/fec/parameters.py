@@ -74,6 +74,13 @@ class Fec(Core):
         return parse_code(str(self.code))
 
     @property
+    def test_codeword(self) -> tuple[int, ...]:
+        """Internal: a shortened one, for the self-tests."""
+        code = self.parsed_code
+        data = [(1 + 0x59D * i) % (1 << code.symbol_bits) for i in range(_TEST_SYMBOLS)]
+        return tuple(code.encode(data[: code.data_symbols]))
+
+    @property
     def streams(self) -> tuple[Stream, ...]:
         sink, source = decoder_streams(self.parsed_code, self.erasures)
         if self.depth > 1:
@@ -109,13 +116,12 @@ class Fec(Core):
         code = self.parsed_code
         status = StructLayout(dict(decoder_streams(code, self.erasures)[1].sideband))
         filling_bits = -code.k % 8 if isinstance(code, Bch) else 0
-        test_data = [(1 + 0x59D * i) % (1 << code.symbol_bits) for i in range(_TEST_SYMBOLS)]
         # The DMA numbers the streams that are there. A handle's initialiser names all four.
         absent = [unit for unit in _UNITS["both"] if unit not in _UNITS[self.units]]
         return {
             **{f"stream_{unit}_{end}": 0 for unit in absent for end in ("sink", "source")},
             "notation": code.notation,
-            "test_codeword": tuple(code.encode(test_data[: code.data_symbols])),
+            "test_codeword": self.test_codeword,
             "filling_bits": filling_bits,
             "status_shifts": (status["failed"].offset, status["errors"].offset),
             "symbol_bits": code.symbol_bits,

@@ -2,12 +2,11 @@
 
 from litegf.gateware.catalogue.fields import STANDARD_FIELDS, parse_fields
 from litegf.gateware.gf2m import Gf2m
-from litegf.gateware.gf2m import operations as ops
 from litegf.gateware.gf2m.operations import OPERAND_B
 from litegf.host.testbench import Testbench
 from tests.gateware import test_gf2m
 from tests.gf2m_model import Program
-from tests.sweeps import PRODUCT, A, B, of_bits, step
+from tests.sweeps import of_bits
 
 MOST_FIELDS = (
     *STANDARD_FIELDS.values(),
@@ -21,13 +20,6 @@ PAST_THE_LIMITS = {
         ("up to 2m - 1", f"reduce 233,74,0 {of_bits(466)}", "the limit is 465"),
     ],
 }
-
-
-def vectors(core):
-    yield step(ops.SELECT, 0)
-    for (start, _, end), value in ((ops.LOADS_A, A), (ops.LOADS_B, B)):
-        yield from (step(start, value), step(end))
-    yield step(ops.FFMUL, gives=PRODUCT)
 
 
 def check(bench, rng):

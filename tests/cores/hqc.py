@@ -4,7 +4,7 @@ from litegf.gateware.hqc import Hqc
 from litegf.gateware.hqc import operations as ops
 from litegf.host.testbench import Testbench
 from tests.gateware import test_hqc_core
-from tests.sweeps import STAYS_BUSY, A, step, zeros
+from tests.sweeps import zeros
 
 OPTION_ENDS = {"max_bits": (ops.MIN_BITS, ops.MAX_BITS)}
 EMPTIES = (ops.START, ops.MIN_BITS)
@@ -15,15 +15,6 @@ PAST_THE_LIMITS = {
         ("LEVEL", f"decaps 5 {zeros(32)} {zeros(32)}", "SK has the wrong"),
     ],
 }
-
-
-def vectors(core):
-    """At a length of 2^14, a random word's top 14 bits are the position."""
-    yield step(ops.START, ops.MIN_BITS)
-    yield from (step(ops.DRAW_NOISE, 1, gives=STAYS_BUSY), step(ops.PUT, 5 << 18))
-    yield from (step(ops.ADD, 1, gives=STAYS_BUSY), step(ops.PUT, A))
-    yield step(ops.GET, 0, gives=A ^ 1 << 5)
-    yield from (step(ops.TEST, 1), step(ops.VERDICT, gives=int(ops.Verdict.NONZERO)))
 
 
 def check(bench, rng):

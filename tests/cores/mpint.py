@@ -1,13 +1,11 @@
 """What `mpint` gives the tests of every core."""
 
-import struct
-
-from litegf.gateware.fabric.port import WORD_BITS, name_registers
+from litegf.gateware.fabric.port import WORD_BITS
 from litegf.gateware.mpint import Mpint
 from litegf.gateware.mpint import operations as ops
 from litegf.host.testbench import Testbench
 from tests.gateware.mpint.test_montgomery import Field
-from tests.sweeps import A, B, of_bits, step
+from tests.sweeps import of_bits
 
 OPTION_ENDS = {"limb": (1, 31), "dsp": (False, True)}
 PAST_THE_LIMITS = {
@@ -17,18 +15,6 @@ PAST_THE_LIMITS = {
         ("below P", "mul 7 1 7", "B is out of range"),
     ],
 }
-
-
-def vectors(core):
-    p, r = 2**61 - 1, 2**64
-    yield step(ops.MADDHU, 0xFFFFFFFF, B, B - 1)
-    yield step(ops.LENGTH, 1)
-    values = {ops.MODULUS: p, ops.INVERSE: pow(-p, -1, r), 1: A, 2: B * r % p}
-    for register, value in values.items():
-        for i, word in enumerate(struct.unpack("<2I", value.to_bytes(8, "little"))):
-            yield step(ops.WRITE, register * ops.WORDS + i, word)
-    yield step(ops.MUL, name_registers(0, 1, 2))
-    yield step(ops.READ, 0, gives=A * B)
 
 
 def check(bench, rng):

@@ -1,11 +1,11 @@
 """What `polymul` gives the tests of every core."""
 
-from litegf.gateware.polymul import Memory, Mode, Polymul
+from litegf.gateware.polymul import Mode, Polymul
 from litegf.gateware.polymul import operations as ops
 from litegf.gateware.polymul.parameters import MAX_BITS
 from litegf.host import gf2x
 from litegf.host.testbench.polymul import PolymulBench
-from tests.sweeps import PRODUCT, A, B, of_bits, step
+from tests.sweeps import of_bits
 
 OPTION_ENDS = {
     "max_bits": (2, MAX_BITS),
@@ -22,15 +22,6 @@ PAST_THE_LIMITS = {
         ("P from 2", "inv 57601 1", "not primitive"),
     ],
 }
-
-
-def vectors(core):
-    yield step(ops.LENGTH, 15)
-    for memory, value in ((Memory.A, A), (Memory.B, B)):
-        yield step(ops.CLEAR, memory)
-        yield from (step(ops.SET_BIT, memory, i) for i in range(8) if value >> i & 1)
-    yield step(ops.MULTIPLY, Mode.CYCLIC)
-    yield from (step(ops.FLIP_BIT, Memory.RESULT, i, PRODUCT >> i & 1) for i in range(15))
 
 
 def check(bench, rng):

@@ -6,7 +6,7 @@ from litegf.gateware.simd import operations as ops
 from litegf.host import gf2x
 from litegf.host.testbench import Testbench
 from tests.gateware.simd import test_simd
-from tests.sweeps import PRODUCT, A, B, of_bits, step
+from tests.sweeps import of_bits
 
 OPTION_ENDS = {"single_cycle": (False, True)}
 PAST_THE_LIMITS = {
@@ -16,13 +16,6 @@ PAST_THE_LIMITS = {
         ("32 bits", f"clmul 1 {of_bits(33)}", "the limit is 32"),
     ],
 }
-
-
-def vectors(core):
-    yield step(ops.FIELD, 0x11B)
-    yield step(ops.MUL, A, B, 0xC1)
-    yield step(ops.INV, 0x53, gives=0xCA)
-    yield step(ops.CLMUL, A, B, PRODUCT)
 
 
 def check(bench, rng):

@@ -12,15 +12,16 @@ from amaranth.sim import Simulator
 from litegf.gateware.fabric.adapters.axi_stream import WithAxiStreams
 from litegf.gateware.modmul.parameters import MAX_DIGIT, Modmul
 from litegf.gateware.registry import CORES
-from litegf.host.export import export_cfu, export_core
+from litegf.host.export.files import export_cfu, export_core
+from litegf.host.export.interfaces import INTERFACES
 from tests.probe import Probe
 from tests.programs import run
 
-QUICK = [("modmul", "wishbone"), ("modmul", "stream"), ("hqc", "stream")]
+QUICK = [("modmul", "wishbone"), ("modmul", "axi-lite"), ("hqc", "stream")]
 EXPORTS = [
     pytest.param(core, interface, marks=[] if (core, interface) in QUICK else pytest.mark.long)
     for core in CORES
-    for interface in ("wishbone", "stream")
+    for interface in INTERFACES
 ]
 
 
@@ -47,7 +48,7 @@ def test_the_widest_digit_of_a_small_multiplier_takes_little_memory(tmp_path):
     tracemalloc.start()
     try:
         core = Modmul(algorithm="fiko", polynomial=0b111, digit=MAX_DIGIT)
-        export_core(core, tmp_path, wishbone=True)
+        export_core(core, tmp_path)
         assert tracemalloc.get_traced_memory()[1] < 50e6
     finally:
         tracemalloc.stop()
@@ -75,19 +76,19 @@ def test_a_users_file_is_named_and_nothing_is_written(tmp_path, name):
 
 
 def test_an_edited_copy_of_an_export_is_kept(tmp_path):
-    export_core(Probe(), tmp_path / "a", wishbone=True)
+    export_core(Probe(), tmp_path / "a")
     shutil.copytree(tmp_path / "a", tmp_path / "rtl", ignore=shutil.ignore_patterns(".*"))
     edited = tmp_path / "rtl/litegf_probe.v"
     edited.write_text(f"{edited.read_text()}// mine\n")
     with pytest.raises(ValueError, match="is not one of LiteGF's"):
-        export_core(Probe(), tmp_path / "rtl", wishbone=True)
+        export_core(Probe(), tmp_path / "rtl")
     assert edited.read_text().endswith("// mine\n")
 
 
 def test_an_export_replaces_an_earlier_one_but_not_an_edited_makefile(tmp_path):
     def export(core):
         export_cfu([core], tmp_path)
-        export_core(core, tmp_path, wishbone=True)
+        export_core(core, tmp_path)
 
     export(Probe())
     export(Probe(stream_bits=8))
@@ -126,7 +127,7 @@ endmodule
 
 
 def test_streams_are_axi4_stream_and_need_no_bus(tmp_path):
-    export_core(Probe(stream_bits=12), tmp_path, wishbone=True)
+    export_core(Probe(stream_bits=12), tmp_path)
     run("verilator", "--lint-only", "litegf_probe.v", cwd=tmp_path)
     (tmp_path / "bench.v").write_text(AXI_BENCH)
     run("iverilog", "-o", "bench", "bench.v", "litegf_probe.v", cwd=tmp_path)

@@ -1,123 +1,98 @@
-"""Every export lints clean, answers rightly in two simulators, and shows no X after reset."""
+"""Every export lints clean, and passes its own test bench by the commands that it comes with."""
 
-import re
-from pathlib import Path
+import subprocess
+from dataclasses import replace
 
 import pytest
 
-from litegf.gateware.fabric.adapters.cfu import FUNCT3_BITS
-from litegf.gateware.fabric.adapters.wishbone import OPERATIONS, WORD_BYTES
-from litegf.gateware.fabric.port import FUNCT7_BITS, IDENTIFY, OPERATION_BITS, STATUS
+from litegf.gateware.fabric.steps import Exchange, Load, Request, Store
 from litegf.gateware.registry import CORES
-from litegf.host.export import export_cfu, export_core
+from litegf.host.export import bench
+from litegf.host.export.files import export_cfu, export_core
+from litegf.host.export.interfaces import INTERFACES
+from tests.probe import DELAY, SUBTRACT, Probe
 from tests.programs import quick_verilator, run
-from tests.sweeps import STAYS_BUSY, cases_of, step
+from tests.sweeps import cases_of
 
-BENCH = Path(__file__).with_name("export_bench.v")
-# What the bench puts on each input of an interface. Any other input is 0.
-INPUTS = {
-    "clk": "clk",
-    "rst": "rst",
-    "reset": "rst",
-    "aclk": "clk",
-    "aresetn": "!rst",
-    "bus__cyc": "asking",
-    "bus__stb": "asking",
-    "bus__we": "writing",
-    "bus__sel": "4'hf",
-    "bus__adr": "code",
-    "bus__dat_w": "a",
-    "port__request__valid": "asking",
-    "port__request__payload": f"{{b, a, code[{OPERATION_BITS - 1}:0]}}",
-    "port__response__ready": "1'b1",
-    "cmd_valid": "asking",
-    "cmd_payload_function_id": "code",
-    "cmd_payload_inputs_0": "a",
-    "cmd_payload_inputs_1": "b",
-    "rsp_ready": "1'b1",
-}
-# The outputs that take a request, announce its response, and hold that.
-OUTPUTS = {
-    "wishbone": "bus__ack, bus__ack, bus__dat_r",
-    "stream": "port__request__ready, port__response__valid, port__response__payload",
-    "cfu": "cmd_ready, rsp_valid, rsp_payload_outputs_0",
-}
-EXPORTS = [*(f"{core}-{way}" for core in CORES for way in ("wishbone", "stream")), "all-cfu"]
-pytestmark = pytest.mark.long_except("*-wishbone", "simd-stream", "all-cfu")
+EXPORTS = [*(f"{core}:{way}" for core in CORES for way in INTERFACES), "all:cfu"]
+QUICK = pytest.mark.long_except("*:wishbone", "simd:*", "all:cfu")
 
 
-def wiring(source, module, interface):
-    body = re.search(rf"(?ms)^module {module}\(.*?^endmodule", source)[0]
-    ports = re.findall(r"(?m)^  (input|output) (\[.*?\] )?(\w+);", body)
-    lines = [
-        f"wire {bits}pin_{name}" + (f" = {INPUTS.get(name, 0)};" if flow == "input" else ";")
-        for flow, bits, name in ports
-    ]
-    outputs = ", ".join(f"pin_{name}" for flow, _, name in ports if flow == "output")
-    watched = re.sub(r"\w+", r"pin_\g<0>", OUTPUTS[interface])
-    return [
-        *lines,
-        f"{module} export_ ({', '.join(f'.{name}(pin_{name})' for _, _, name in ports)});",
-        f"wire [4095:0] outputs = {{{outputs}}};",
-        f"assign {{taken, answered, answer}} = {{{watched}}};",
-    ]
+def simulated(folder, module, simulator="Icarus"):
+    command = bench.commands(module)[simulator]
+    options = {"cwd": folder, "env": quick_verilator(), "capture_output": True, "text": True}
+    done = subprocess.run(command, shell=True, **options)
+    return done.returncode, done.stdout + done.stderr
 
 
-def function_id(core, code):
-    group, funct7 = divmod(code, 1 << FUNCT7_BITS)
-    return funct7 << FUNCT3_BITS | core.funct3[group]
+def assert_passes(folder, module, simulator="Icarus"):
+    status, output = simulated(folder, module, simulator)
+    assert status == 0 and "PASSED" in output, output[-2000:]
 
 
 @pytest.fixture(scope="module", params=EXPORTS)
 def export(request, tmp_path_factory):
-    """The Verilog, with the bench's files beside it, and the responses that it must give."""
-    name, interface = request.param.split("-")
-    folder = tmp_path_factory.mktemp(request.param)
+    name, interface = request.param.split(":")
+    folder = tmp_path_factory.mktemp(name)
     if interface == "cfu":
-        cores = [core() for core in CORES.values() if core.funct3]
-        export_cfu(cores, folder)
-    else:
-        cores = [CORES[name]()]
-        export_core(cores[0], folder, wishbone=interface == "wishbone")
-    (verilog,) = folder.glob("*.v")
-    lines, expected = [], []
-    for core in cores:
-        cases = cases_of(core.name)
-        for code, a, b, gives in [step(IDENTIFY, gives=core.identity), *cases.vectors(core)]:
-            codes = [function_id(core, c) if interface == "cfu" else c for c in (STATUS.code, code)]
-            if getattr(cases, "BUSY_UNTIL_FED", False):
-                codes[0] = 0
-            if gives is STAYS_BUSY:
-                codes[0], gives = 0, None
-            lines.append(f"{codes[0]:04x}{codes[1]:04x}{a:08x}{b:08x}")
-            expected.append(gives)
-    (folder / "steps.hex").write_text("\n".join(lines) + "\n")
-    header = [f"`define STEPS {len(lines)}", *wiring(verilog.read_text(), verilog.stem, interface)]
-    if interface == "wishbone":
-        header.append(f"`define WISHBONE 16'd{OPERATIONS // WORD_BYTES}")
-    (folder / "wiring.vh").write_text("\n".join(header) + "\n")
-    return verilog, expected
+        return folder, export_cfu([core() for core in CORES.values() if core.funct3], folder)
+    return folder, export_core(CORES[name](), folder, interface)
 
 
-def check(output, expected):
-    responses = [int(word, 16) for word in re.findall(r"response (\w+)", output)]
-    pairs = zip(responses, expected, strict=True)
-    assert [None if wanted is None else got for got, wanted in pairs] == expected
-
-
+@QUICK
 def test_it_lints_clean(export):
-    run("verilator", "--lint-only", export[0])
+    folder, module = export
+    run("verilator", "--lint-only", folder / f"{module}.v")
 
 
+@QUICK
 def test_it_answers_under_icarus(export):
-    verilog, expected = export
-    run("iverilog", "-g2012", "-o", "bench", BENCH, verilog, cwd=verilog.parent)
-    check(run("vvp", "-n", "bench", cwd=verilog.parent), expected)
+    assert_passes(*export)
 
 
 @pytest.mark.long
 def test_it_answers_under_verilator(export):
-    verilog, expected = export
-    command = ["verilator", "--binary", "-Wno-WIDTH", "--top-module", "bench", BENCH, verilog]
-    run(*command, cwd=verilog.parent, env=quick_verilator())
-    check(run("obj_dir/Vbench", cwd=verilog.parent), expected)
+    assert_passes(*export, "Verilator")
+
+
+@pytest.mark.parametrize("name", CORES)
+def test_each_core_has_an_answer_beside_its_identity(name):
+    assert sum(getattr(step, "gives", None) is not None for step in CORES[name]().vectors()) > 1
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", CORES)
+def test_the_answers_hold_at_the_lowest_options_and_a_second_time(name, tmp_path, monkeypatch):
+    kind = CORES[name]
+    once = kind.vectors
+    monkeypatch.setattr(kind, "vectors", lambda core: [*once(core), *once(core)])
+    lowest = {option: ends[0] for option, ends in cases_of(name).OPTION_ENDS.items()}
+    assert_passes(tmp_path, export_core(kind(**lowest), tmp_path))
+
+
+RIGHT = (
+    Request(SUBTRACT, 7, 2, gives=5),
+    Store(12, 0x89ABCDEF),
+    Load(12, 0x89ABCDEF),
+    Exchange("sink", [1, 0xFFF], "source", [2, 0]),
+)
+WRONG = {
+    "subtract gave 5, not 6": Request(SUBTRACT, 7, 2, gives=6),
+    "status gave 2, not 0": Request(replace(DELAY, code=9)),
+    "the window gave 89abcdef, not 9abcdef": Load(12, 0x09ABCDEF),
+    "source gave 2, not 3": Exchange("sink", [1], "source", [3]),
+    "tlast gave 1, not 0": Exchange("sink", [1], "source", [2, 2]),
+}
+
+
+@pytest.mark.parametrize("interface", INTERFACES)
+def test_a_bench_plays_each_kind_of_step(tmp_path, monkeypatch, interface):
+    monkeypatch.setattr(Probe, "vectors", lambda core: RIGHT)
+    assert_passes(tmp_path, export_core(Probe(stream_bits=12, width=64), tmp_path, interface))
+
+
+@pytest.mark.parametrize("message", WRONG)
+def test_a_wrong_answer_fails_the_command_and_is_named(tmp_path, monkeypatch, message):
+    monkeypatch.setattr(Probe, "vectors", lambda core: (*RIGHT, WRONG[message]))
+    status, output = simulated(tmp_path, export_core(Probe(stream_bits=12), tmp_path))
+    assert status and f"FAILED: {message}" in output and "PASSED" not in output

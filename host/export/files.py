@@ -1,4 +1,4 @@
-"""Stand-alone Verilog, with its C header and its description."""
+"""Writes the files of an export."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,11 +8,13 @@ from amaranth.lib import wiring
 
 from litegf.gateware.core import Core
 from litegf.gateware.fabric.adapters.axi_stream import WithAxiStreams
-from litegf.gateware.fabric.adapters.cfu import Dispatcher
-from litegf.gateware.fabric.adapters.peripheral import Peripheral
+from litegf.gateware.fabric.adapters.cfu import FUNCT3_BITS, Dispatcher
+from litegf.gateware.fabric.port import FUNCT7_BITS
 from litegf.gateware.header import Placement, c_headers
 from litegf.gateware.verilog import to_verilog
 from litegf.host import reference
+from litegf.host.export import bench
+from litegf.host.export.interfaces import INTERFACES, handshakes
 from litegf.soc.build.outputs import OutputFolder
 from litegf.soc.firmware import SOURCES
 
@@ -32,21 +34,28 @@ _MAKEFILE = (
     "export C_INCLUDE_PATH := $(CURDIR)\n"
     "include "
 )
+_CFU_PAYLOAD = (
+    "{cmd_payload_function_id, cmd_payload_inputs_0, cmd_payload_inputs_1} = {code, a, b}"
+)
 _HEADERS = ("drivers/port.h", "drivers/errors.h", "support/linkage.h")
 
 
-def export_core(core: Core, folder: Path, *, wishbone: bool) -> None:
-    name = f"litegf_{core.name}"
-    component = Peripheral(core) if wishbone else core.create()
-    if core.streams:
+def export_core(core: Core, folder: Path, interface: str = "wishbone") -> str:
+    """Returns the module's name, as `export_cfu` does."""
+    name, way = f"litegf_{core.name}", INTERFACES[interface]
+    component = way.create(core)
+    if core.streams or way.is_axi:
         component = WithAxiStreams(component, core.streams)
     source = to_verilog(component, name)
-    description = reference.datasheet(core, name, component, wishbone=wishbone)
-    placement = Placement(core, base=f"{name.upper()}_ADDRESS")
-    _write(folder, name, source, [placement], {f"{name}.md": description})
+    others = {
+        f"{name}.md": reference.datasheet(core, name, component, way),
+        f"{name}_tb.v": bench.source(name, source, way.tasks(core.window), [core]),
+    }
+    _write(folder, name, source, [Placement(core, base=f"{name.upper()}_ADDRESS")], others)
+    return name
 
 
-def export_cfu(cores: Sequence[Core], folder: Path) -> None:
+def export_cfu(cores: Sequence[Core], folder: Path) -> str:
     """The module `Cfu` that LiteX's `--cpu-cfu` takes, and a Makefile for the shell."""
     m = Module()
     m.domains.sync = sync = ClockDomain("sync")
@@ -64,7 +73,15 @@ def export_cfu(cores: Sequence[Core], folder: Path) -> None:
     source = to_verilog(m, "Cfu", ports=ports)
     makefile = f"{_MAKEFILE}{SOURCES}/Makefile\n"
     placements = [Placement(core, cfu=True) for core in cores]
-    _write(folder, "Cfu", source, placements, {"Makefile": makefile})
+    tasks = handshakes("cmd_", _CFU_PAYLOAD, "rsp_", "payload_outputs_0")
+    test = bench.source("Cfu", source, tasks, cores, _function_id)
+    _write(folder, "Cfu", source, placements, {"Makefile": makefile, "Cfu_tb.v": test})
+    return "Cfu"
+
+
+def _function_id(core: Core, code: int) -> int:
+    group, funct7 = divmod(code, 1 << FUNCT7_BITS)
+    return funct7 << FUNCT3_BITS | core.funct3[group]
 
 
 def _write(
