@@ -17,10 +17,17 @@ include $(FIRMWARE)/rules.mak
 # A folder may add objects of its own.
 -include $(FOLDERS:%=$(FIRMWARE)/%/rules.mak)
 
-shell.elf: $(OBJECTS) shell.absent.c.o $(EXTRA_SOURCES:%=%.o) crt0.o $(FIRMWARE)/shell/linker.ld
+shell.elf: $(OBJECTS) shell.absent.c.o $(EXTRA_SOURCES:%=%.o) crt0.o $(FIRMWARE)/shell/linker.ld shell.variables.ld
 	$(CC) $(LDFLAGS) -T $(FIRMWARE)/shell/linker.ld -N -o $@ $(filter %.o,$^) \
 		-Wl,--gc-sections,-Map,shell.map \
 		-L$(BUILD_DIR)/software/libc -L$(BUILD_DIR)/software/libcompiler_rt -lc -lcompiler_rt
+
+# LiteX's own targets have a small sram, or a DRAM. There, the data follow the code in main_ram.
+size_of = $$(sed -n 's/^.define $1_SIZE //p' $(BUILDINC_DIRECTORY)/generated/mem.h)
+shell.variables.ld: $(BUILDINC_DIRECTORY)/generated/mem.h
+	@sram=$(call size_of,SRAM) main=$(call size_of,MAIN_RAM); \
+	region=$$([ $$((sram < 16 << 10 || main > 4 << 20)) = 1 ] && echo main_ram || echo sram); \
+	echo "REGION_ALIAS(\"variables\", $$region)" > $@
 
 # Parsing and printing are never timed, so commands are compiled for size.
 UNTIMED := commands/% selftests/% blocks code_arguments main prime_curves

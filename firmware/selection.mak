@@ -28,6 +28,11 @@ endif
 
 LISTED += $(foreach name,$(FEATURES),$($(name).sources))
 NEEDED += $(foreach name,$(FEATURES),$(if $($(name).lacks),,$($(name).sources)))
+# The study's assembly needs a CPU that multiplies.
+ARCHITECTURE := $(patsubst -march=%,%,$(filter -march=%,$(CPUFLAGS)))
+ifeq ($(findstring m,$(or $(ARCHITECTURE),m)),)
+NEEDED := $(filter-out studies/radix/% bench/mpint.c,$(NEEDED))
+endif
 unneeded = $(filter-out $(NEEDED),$(filter $(LISTED),$1))
 omission_flags = $(foreach name,$(OMIT),$(if $(filter $($(name).sources),$1),$($(name).flags)))
 

@@ -34,8 +34,8 @@ from litegf.host.transport.arguments import (
 )
 from litegf.host.transport.serial_port import SerialLink, find_port
 from litegf.host.transport.shell import CommandError, Reply, Shell, command_name, seconds
-from litegf.soc.console import BAUD
 from litegf.soc.presets import default_preset
+from litegf.soc.serial_line import BAUD
 from litegf.soc.simulator.process import SimulatorProcess
 from litegf.targets import sim
 

@@ -5,8 +5,8 @@ import argparse
 from litegf.host.client import Client
 from litegf.host.transport.shell import Shell
 from litegf.soc import entry
-from litegf.soc.console import BAUD
 from litegf.soc.presets import default_preset
+from litegf.soc.serial_line import BAUD
 from litegf.soc.simulator.process import SimulatorProcess
 from litegf.targets import sim
 

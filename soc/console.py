@@ -4,10 +4,8 @@ from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
 from migen import If, Mux, Signal
 
-BAUD = 115_200
 # ASCII's SUB, whose purpose is to stand for a lost character.
 LOSS_MARK = 0x1A
-RECEIVE_DEPTH = 1024
 
 
 class LossMarker(LiteXModule):

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from litex.soc.cores.cpu import CPUS
+
 import litegf.firmware
 from litegf.soc.build import litex_versions, software, tools
 from litegf.soc.build.cache import cached, require_plain_path
@@ -26,11 +28,26 @@ def features() -> list[str]:
 
 def check_shell(preset: Preset) -> None:
     """Raises at once what would otherwise stop `build_shell`."""
-    if not preset.runs_shell:
-        raise ValueError("the shell needs VexRiscv's `full` variant: add --firmware or --bios")
+    cpu = CPUS.get(preset.cpu_type)  # the SoC refuses a name that LiteX lacks
+    if cpu and (getattr(cpu, "family", None) != "riscv" or cpu.data_width == 64):
+        raise ValueError("the shell needs a 32-bit RISC-V CPU: add --firmware or --bios")
+    _check_sources(preset.shell_sources)
     require_plain_path(SOURCES, "install LiteGF in another folder")
     if unknown := sorted(set(preset.omit) - set(features())):
         raise ValueError(f"can't omit '{unknown[0]}'; choose from {', '.join(features())}")
+
+
+def _check_sources(sources: Sequence[Path]) -> None:
+    """They are copied into one folder, and `make` is given their names."""
+    for source in sources:
+        if not re.fullmatch(r"(?a)\w[\w.-]*\.[ch]", source.name):
+            raise ValueError(
+                f"--shell-sources takes names like mine.c and mine.h, not '{source.name}'"
+            )
+        if not source.is_file():
+            raise ValueError(f"--shell-sources: there is no file {source}")
+        if [other.name for other in sources].count(source.name) > 1:
+            raise ValueError(f"--shell-sources has two files named {source.name}")
 
 
 def build_shell(build_dir: Path, preset: Preset, extra_sources: Sequence[Path] = ()) -> Path:
@@ -39,17 +56,18 @@ def build_shell(build_dir: Path, preset: Preset, extra_sources: Sequence[Path] =
     `extra_sources` are C files that register further commands.
     """
     check_shell(preset)
+    added = [*preset.shell_sources, *extra_sources]
 
     def build(folder: Path) -> None:
         software.prepare(build_dir, folder)
-        for source in extra_sources:
+        for source in added:
             shutil.copy(source, folder)
         command = [
             *("make", software.JOBS, "-f", f"{SOURCES}/Makefile", "BUILD_DIR=."),
             # Relative paths let ccache serve every build that has the same headers.
             "BUILDINC_DIRECTORY=software/include",
             f"OMIT={' '.join(preset.omit)}",
-            f"EXTRA_SOURCES={' '.join(source.name for source in extra_sources)}",
+            f"EXTRA_SOURCES={' '.join(source.name for source in added if source.suffix == '.c')}",
         ]
         try:
             tools.run(
@@ -59,9 +77,13 @@ def build_shell(build_dir: Path, preset: Preset, extra_sources: Sequence[Path] =
             _explain_overflow(str(error), preset)
             raise
 
-    files = [*source_files(), *extra_sources]
+    files = [*shell_inputs(preset), *extra_sources]
     settings = [*software.inputs(build_dir), *preset.omit]
     return cached("firmware", [*files, *settings], build) / "shell.bin"
+
+
+def shell_inputs(preset: Preset) -> list[Path]:
+    return [*source_files(), *preset.shell_sources]
 
 
 def source_files() -> list[Path]:
@@ -71,6 +93,8 @@ def source_files() -> list[Path]:
 
 def check_choice(preset: Preset, image: Path | None) -> None:
     """Refuses at once what the SoC could not start in: `image`, the BIOS, or else the shell."""
+    if preset.shell_sources and (image or preset.bios):
+        raise ValueError("--shell-sources adds to the shell, which --firmware and --bios replace")
     if not image:
         if not preset.bios:
             check_shell(preset)

@@ -3,6 +3,8 @@
 import argparse
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import Field, fields, replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from litegf.gateware.core import Core
@@ -10,6 +12,13 @@ from litegf.gateware.registry import CORES
 from litegf.soc.presets import Preset
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+class _Gather(argparse.Action):
+    """Like `extend`, but it makes a tuple, which a preset can hold."""
+
+    def __call__(self, parser: Any, args: Any, values: Any, option: Any = None) -> None:
+        setattr(args, self.dest, getattr(args, self.dest, ()) + values)
 
 
 def add_preset_options(parser: argparse.ArgumentParser) -> None:
@@ -22,12 +31,22 @@ def add_preset_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--bios", action="store_true", help="start in the LiteX BIOS, for serial boot"
     )
-    group.add_argument("--cpu-type", help="another LiteX CPU, for your own firmware")
+    group.add_argument("--cpu-type", help="another LiteX CPU, such as picorv32")
     group.add_argument("--cpu-variant", help="another variant of it, such as standard")
     group.add_argument("--code-kib", type=int, metavar="N", help="memory for the firmware")
     group.add_argument("--data-kib", type=int, metavar="N", help="memory for its data")
     group.add_argument(
         "--omit", type=name_list, metavar="FEATURES", help="parts of the shell to leave out"
+    )
+    group.add_argument(
+        "--shell-sources",
+        type=_paths,
+        action=_Gather,
+        metavar="FILES",
+        help="your own commands: mine.c,mine.h",
+    )
+    group.add_argument(
+        "--uart-baudrate", type=baud_rate, metavar="BAUD", help="the console's speed, such as 3e6"
     )
     group.add_argument("--sys-clk-freq", type=_hertz, metavar="HZ", help="such as 50e6")
     group.add_argument(
@@ -129,8 +148,16 @@ def name_list(text: str) -> tuple[str, ...]:
     return tuple(text.lower().replace(",", " ").split())
 
 
-def _hertz(text: str) -> int:
+def _paths(text: str) -> tuple[Path, ...]:
+    return tuple(Path(name.strip()).expanduser().absolute() for name in text.split(",") if name)
+
+
+def _rate(example: str, text: str) -> int:
     try:
         return round(float(text))
     except (ValueError, OverflowError):
-        raise argparse.ArgumentTypeError(f"'{text}' is not a frequency such as 50e6") from None
+        raise argparse.ArgumentTypeError(f"'{text}' is not {example}") from None
+
+
+_hertz = partial(_rate, "a frequency such as 50e6")
+baud_rate = partial(_rate, "a speed such as 115200 or 3e6")

@@ -1,11 +1,13 @@
 """Which cores a SoC carries, and how much memory."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from litegf.gateware.catalogue.fields import PAPER_FIELDS, STANDARD_FIELDS
 from litegf.gateware.core import Core
 from litegf.gateware.registry import CORES
+from litegf.soc.serial_line import check_baud
 
 KIB = 1024
 
@@ -16,13 +18,15 @@ class Preset:
     code_kib: int  # `main_ram`, which holds the firmware
     data_kib: int  # `sram`: variables, the shell's arena and the stack
     cpu_type: str = "vexriscv"
-    cpu_variant: str | None = None  # VexRiscv's `full`, which the shell needs, unless given
+    cpu_variant: str | None = None  # unless given, VexRiscv's `full` and another CPU's `standard`
     cfu: bool = True
     dma: bool = True  # it has the engine if a core has streams; else the CPU feeds them
     bios: bool = False  # start in the LiteX BIOS, which loads firmware over the serial port
     omit: tuple[str, ...] = ()  # the shell's features that are left out, to save memory
+    shell_sources: tuple[Path, ...] = ()  # a user's C files and headers, with more commands
     power_on_test: bool = True
     sys_clk_freq: int = 50_000_000
+    uart_baudrate: int | None = None  # unless given, a board has BAUD and the simulator no line
     core_clk_freq: int | None = None  # a multiple of that, for the cores with `own_clock`
 
     def __post_init__(self) -> None:
@@ -34,6 +38,8 @@ class Preset:
         for hertz in (self.sys_clk_freq, self.core_clk_freq):
             if hertz is not None and not 1e6 <= hertz <= 400e6:
                 raise ValueError(f"a clock of {hertz} Hz is outside 1 to 400 MHz")
+        if self.uart_baudrate is not None:
+            check_baud(self.uart_baudrate, self.sys_clk_freq)
         if self.second_clock and self.second_clock % self.sys_clk_freq:
             examples = (f"{ratio * self.sys_clk_freq / 1e6:.9g}e6" for ratio in (1, 2))
             raise ValueError(
@@ -53,8 +59,8 @@ class Preset:
         return "core" if self.second_clock and core.own_clock else "sys"
 
     @property
-    def runs_shell(self) -> bool:
-        """The shell counts cycles with `mcycle`, which smaller CPUs lack."""
+    def full_vexriscv(self) -> bool:
+        """The CPU that may have a CFU, and has `mcycle`. With others the timer counts cycles."""
         return self.cpu_type == "vexriscv" and self.cpu_variant in (None, "full", "full+cfu")
 
 

@@ -11,10 +11,11 @@ from litex.soc.cores.cpu import CPUS
 from litex.soc.cores.uart import UART
 
 from litegf.soc.build import litex_versions
-from litegf.soc.console import LOSS_MARK, RECEIVE_DEPTH, LossMarker
+from litegf.soc.console import LOSS_MARK, LossMarker
 from litegf.soc.dma import add_dma
 from litegf.soc.peripheral import CFU_CPU, add_core, add_dispatcher
 from litegf.soc.presets import KIB, Preset
+from litegf.soc.serial_line import buffer_depths
 
 BIOS_SIZE = 32 * KIB
 MAIN_RAM = 0x4000_0000
@@ -37,6 +38,7 @@ class LiteGFSoC(litex_versions.SoC):
             integrated_main_ram_size=preset.code_kib * KIB,
             integrated_main_ram_init=[] if preset.bios else [0],
             with_uart=False,
+            timer_uptime=not preset.full_vexriscv,
             ident=ident,
         )
         if cfu:
@@ -53,9 +55,13 @@ class LiteGFSoC(litex_versions.SoC):
         if preset.power_on_test:
             self.add_constant("LITEGF_POWER_ON_TEST")
 
-    def add_console(self, phy: Any) -> None:
+    def add_console(self, phy: Any, baud: int | None) -> None:
+        """Without `baud`, `phy` is no serial line, and holds back what there is no room for."""
         self.uart_phy = phy
-        self.uart = UART(rx_fifo_depth=RECEIVE_DEPTH)
+        receive_depth, send_depth = buffer_depths(baud)
+        self.uart = UART(rx_fifo_depth=receive_depth, tx_fifo_depth=send_depth)
+        if baud:
+            self.add_constant("LITEGF_INPUT_BUFFER", receive_depth)
         self.loss_marker = LossMarker()
         self.comb += [
             phy.source.connect(self.loss_marker.sink),
@@ -71,7 +77,7 @@ class LiteGFSoC(litex_versions.SoC):
 
 def _cpu(preset: Preset) -> dict[str, str]:
     """SoCCore's arguments for the preset's CPU."""
-    if preset.runs_shell:
+    if preset.full_vexriscv:
         wanted = preset.cfu and preset.cpu_variant != "full"
         if wanted and (preset.cpu_variant or any(core.funct3 for core in preset.cores)):
             return CFU_CPU

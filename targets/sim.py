@@ -32,7 +32,7 @@ class SimSoC(LiteGFSoC):
         super().__init__(create_platform(), preset, ident="LiteGF simulation")
         connect_pads(self, trace=trace)
         watch_for_traps(self)
-        if preset.runs_shell:
+        if preset.full_vexriscv:
             add_recorder(self)
 
 

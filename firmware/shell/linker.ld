@@ -1,5 +1,7 @@
 INCLUDE generated/output_format.ld
 INCLUDE generated/regions.ld
+/* The Makefile says which memory `variables` is. */
+INCLUDE shell.variables.ld
 ENTRY(_start)
 
 STACK_SIZE = 4K;
@@ -65,7 +67,7 @@ SECTIONS
 		*(.data .data.* .sdata .sdata.*)
 		. = ALIGN(8);
 		_edata = .;
-	} > sram AT > main_ram
+	} > variables AT > main_ram
 
 	.bss (NOLOAD) :
 	{
@@ -75,13 +77,13 @@ SECTIONS
 		_ebss = .;
 		/* Reserved here so that the link fails where they don't fit. */
 		. += SMALLEST_ARENA + STACK_SIZE;
-	} > sram
+	} > variables
 
 	/DISCARD/ : { *(.eh_frame .eh_frame_hdr) }
 }
 
 _fdata_rom = LOADADDR(.data);
-_fstack = ORIGIN(sram) + LENGTH(sram);
+_fstack = ORIGIN(variables) + LENGTH(variables);
 shell_stack_limit = _fstack - STACK_SIZE;
 shell_arena_start = _ebss;
 shell_arena_end = shell_stack_limit;

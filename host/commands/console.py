@@ -5,7 +5,7 @@ import sys
 
 from litegf.host.transport import serial_port
 from litegf.host.transport.shell import CANCEL
-from litegf.soc.console import BAUD
+from litegf.soc.serial_line import BAUD
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

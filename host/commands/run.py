@@ -5,7 +5,7 @@ import argparse
 from litegf.host.client import Client
 from litegf.host.transport import script
 from litegf.soc import entry
-from litegf.soc.console import BAUD
+from litegf.soc.serial_line import BAUD
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import os
 import serial
 from serial.tools import list_ports
 
-from litegf.soc.console import BAUD
+from litegf.soc.serial_line import BAUD
 
 # USB vendor and product. The FT2232H's first channel is JTAG, and its second the console.
 FT2232H = (0x0403, 0x6010)  # Arty and Nexys A7

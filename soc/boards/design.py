@@ -44,7 +44,7 @@ class Design:
     def inputs(self) -> str:
         """Differs between builds that differ in a setting or a source file."""
         settings = (self.board.name, self.preset, self.toolchain_name, self.dsp, self.seed)
-        software = [self.image] if self.image else firmware.source_files()
+        software = [self.image] if self.image else firmware.shell_inputs(self.preset)
         return digest([repr(settings), *python_sources(), *software])
 
 

@@ -79,10 +79,10 @@ def export(design: Design, folder: Path) -> None:
     """All but synthesis, with the libraries that other firmware links against."""
     output = _open(design, folder)
     with output.locked(), output.workspace(replacing=("gateware", "software")) as work:
-        if design.image or design.preset.bios or design.preset.runs_shell:
+        if design.image or design.preset.bios or design.preset.full_vexriscv:
             elaborate(design, work)
         else:
-            # Firmware for another CPU can't be built until it has these headers.
+            # Memories that were chosen for a user's firmware may be too small for the shell.
             generate(design, work)
         firmware.build_libraries(work)
 

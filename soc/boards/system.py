@@ -15,8 +15,8 @@ from litegf.soc.boards.banks import BankedRam, banks
 from litegf.soc.boards.board import Board
 from litegf.soc.boards.timing import Clocks
 from litegf.soc.build.litex_versions import request_reset
-from litegf.soc.console import BAUD
 from litegf.soc.presets import Preset
+from litegf.soc.serial_line import BAUD
 from litegf.soc.system import LiteGFSoC
 
 
@@ -26,7 +26,8 @@ class BoardSoC(LiteGFSoC):
         platform = board.platform()
         super().__init__(platform, preset, ident=ident)
         self.crg = _ClockAndReset(platform, board, Clocks.of(preset))
-        self.add_console(RS232PHY(platform.request("serial"), preset.sys_clk_freq, BAUD))
+        baud = preset.uart_baudrate or BAUD
+        self.add_console(RS232PHY(platform.request("serial"), preset.sys_clk_freq, baud), baud)
         pads = Cat(platform.request("user_led", number) for number in range(4))
         self.leds = Leds(pads, self.crg.board_hz, preset.sys_clk_freq)
         self.comb += [platform.request(pin).eq(1) for pin in board.high_pins]

@@ -6,9 +6,11 @@ from litex.build.generic_platform import Pins, Subsignal
 from litex.build.io import CRG
 from litex.build.sim import SimPlatform
 from litex.gen import LiteXModule
-from litex.soc.cores.uart import RS232PHYModel
+from litex.soc.cores.uart import RS232PHY, RS232PHYModel
 from litex.soc.interconnect.csr import CSRStorage
 from migen import ClockDomain, Finish, If
+
+from litegf.soc.simulator.usb_bridge import UsbBridge
 
 
 def create_platform() -> SimPlatform:
@@ -29,16 +31,23 @@ def connect_pads(soc: Any, *, trace: bool) -> None:
     if soc.preset.second_clock:
         soc.cd_core = core = ClockDomain("core")
         soc.comb += core.clk.eq(platform.request("core_clk")), core.rst.eq(soc.crg.cd_sys.rst)
-    soc.add_console(RS232PHYModel(platform.request("serial")))
-    soc.host = _Host(platform.request("host"), soc.uart)
+    host, baud = RS232PHYModel(platform.request("serial")), soc.preset.uart_baudrate
+    if baud:
+        soc.usb_bridge = bridge = UsbBridge(host, soc.sys_clk_freq, baud)
+        soc.add_console(RS232PHY(bridge.pins, soc.sys_clk_freq, baud), baud)
+    else:
+        soc.add_console(host, None)
+    soc.host = _Host(platform.request("host"), soc.uart, [bridge.busy] if baud else [])
     platform.add_debug(soc, reset=int(trace))
 
 
 class _Host(LiteXModule):
-    def __init__(self, pads: Any, uart: Any) -> None:
+    def __init__(self, pads: Any, uart: Any, busy: list[Any]) -> None:
         self.waiting = CSRStorage(
             name="waiting", description="Set while firmware waits for input: the simulator sleeps."
         )
         quiet = ~uart.rx_fifo.source.valid & ~uart.tx_fifo.source.valid
+        for signal in busy:
+            quiet &= ~signal
         self.comb += pads.idle.eq(self.waiting.storage & quiet)
         self.sync += If(pads.finish, Finish())

@@ -19,6 +19,7 @@ def make(tmp_path):
     (generated / "variables.mak").write_text(
         "SOC_DIRECTORY=.\nCPU_DIRECTORY=.\nBUILDINC_DIRECTORY=software/include\n"
     )
+    (generated / "mem.h").write_text("#define SRAM_SIZE 0x2000\n#define MAIN_RAM_SIZE 0x80000\n")
     (tmp_path / "crt0.S").touch()
 
     def run(cores, omit=""):

@@ -11,12 +11,19 @@ enum { GUARD_WORDS = 16 };
 extern uint32_t shell_stack_limit[], _fstack[];
 
 uint64_t machine_long_cycles(void) {
+#if defined(MACHINE_HAS_MCYCLE)
     uint32_t high, low;
     do {
-        high = csrr(mcycleh);
-        low = csrr(mcycle);
-    } while (high != csrr(mcycleh));
+        high = MACHINE_REGISTER(mcycleh);
+        low = MACHINE_REGISTER(mcycle);
+    } while (high != MACHINE_REGISTER(mcycleh));
     return (uint64_t)high << 32 | low;
+#elif defined(CSR_TIMER0_UPTIME_CYCLES_ADDR)
+    timer0_uptime_latch_write(1);
+    return timer0_uptime_cycles_read();
+#else
+#error "on this CPU the shell counts cycles with the timer: run LiteX again with --timer-uptime"
+#endif
 }
 
 void machine_empty_caches(void) {

@@ -1,6 +1,7 @@
 /* All that the shell needs of the CPU and the SoC. */
 #pragma once
 
+#include <generated/soc.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,17 +19,30 @@ static inline uint32_t machine_checksum(uint32_t sum, unsigned char c) {
 }
 extern uint32_t machine_written;
 
-/* The cycle counter's low word. Memory accesses don't move across it. */
-static inline uint32_t machine_cycles(void) {
-    uint32_t cycles = 0;
-#ifdef __riscv
-    __asm__ volatile("csrr %0, mcycle" : "=r"(cycles) : : "memory");
-#endif
-    return cycles;
-}
-uint64_t machine_long_cycles(void);
+/* Not every CPU's system.h has LiteX's csrr. Memory accesses don't move across this one. */
+#define MACHINE_REGISTER(name)                                                                     \
+    ({                                                                                             \
+        uint32_t machine_value_;                                                                   \
+        __asm__ volatile("csrr %0, " #name : "=r"(machine_value_) : : "memory");                   \
+        machine_value_;                                                                            \
+    })
 
-/* Each of the two caches is direct-mapped, so addresses this far apart evict each other. */
+/* Many of LiteX's CPUs lack `mcycle`. The timer's uptime serves them all, at some cycles a read. */
+#if defined(CONFIG_CPU_TYPE_VEXRISCV) && defined(CONFIG_CPU_VARIANT_FULL)
+#define MACHINE_HAS_MCYCLE
+#endif
+
+uint64_t machine_long_cycles(void);
+/* Its low word. */
+static inline uint32_t machine_cycles(void) {
+#ifdef MACHINE_HAS_MCYCLE
+    return MACHINE_REGISTER(mcycle);
+#else
+    return machine_long_cycles();
+#endif
+}
+
+/* Each of VexRiscv's two caches is direct-mapped, so addresses this far apart evict each other. */
 enum { MACHINE_CACHE_BYTES = 4096 };
 void machine_empty_caches(void);
 /* Turns the waveform on or off, in a simulator built with --trace-commands. */

@@ -1,7 +1,5 @@
 /* A trap fails the command that caused it. */
 
-#include <system.h>
-
 #include "shell/shell.h"
 
 void (*machine_interrupt_handler)(void);
@@ -26,7 +24,7 @@ static const char *trap_name(uint32_t cause) {
 /* LiteX's start-up code calls this on every trap. */
 void isr(void);
 void isr(void) {
-    uint32_t cause = csrr(mcause);
+    uint32_t cause = MACHINE_REGISTER(mcause);
     if ((int32_t)cause < 0 && machine_interrupt_handler) {
         machine_interrupt_handler();
         return;
@@ -34,5 +32,6 @@ void isr(void) {
     /* Interrupted code may have switched custom instructions off. */
     lgf_init();
     shell_fail("trap: %s (mcause %lx) at %08lx, value %08lx", trap_name(cause),
-               (unsigned long)cause, csrr(mepc), csrr(mtval));
+               (unsigned long)cause, (unsigned long)MACHINE_REGISTER(mepc),
+               (unsigned long)MACHINE_REGISTER(mtval));
 }

@@ -11,24 +11,31 @@
 enum { OWN_CODE = 512 };
 
 static inline __attribute__((always_inline)) void forget_cached_words(void) {
-    /* VexRiscv's instruction to empty the data cache. LiteX's flush_cpu_dcache may be compiled as
-     * a call, whose code or stack could be the word under test. */
-    __asm__ volatile(".word 0x500f" : : : "memory");
+    __asm__ volatile("" : : : "memory");
+    flush_cpu_dcache();
+    __asm__ volatile("" : : : "memory");
 }
 
-static __attribute__((noinline, noclone)) void check_ram(uintptr_t base, size_t size) {
+/* It is flattened, since the code or the stack of a call could be the word under test. */
+static __attribute__((noinline, noclone, flatten)) void check_ram(uintptr_t base, size_t size) {
     const volatile uint32_t *fault =
         ram_fault((uint32_t *)base, size / 4, (uintptr_t)check_ram, OWN_CODE);
     if (fault)
         shell_fail("memory: the word at %08lx doesn't hold what is written", (unsigned long)fault);
 }
 
+extern const char _fdata_rom[], _fdata[], _edata[];
+
+/* As on LiteX's own targets. The BIOS has tested that memory, which may be a large DRAM. */
+static bool data_in_main_ram(void) {
+    return (uintptr_t)_fdata - MAIN_RAM_BASE < MAIN_RAM_SIZE;
+}
+
 /* `litegf build` puts a checksum after the image. NULL without one. */
 static const uint32_t *stored_checksum(void) {
 #ifndef ROM_BASE /* a BIOS leaves its own test's patterns there */
-    extern const char _fdata_rom[], _fdata[], _edata[];
     uintptr_t end = (uintptr_t)_fdata_rom + ((uintptr_t)_edata - (uintptr_t)_fdata);
-    if (end - MAIN_RAM_BASE < MAIN_RAM_SIZE && *(const uint32_t *)end)
+    if (!data_in_main_ram() && end - MAIN_RAM_BASE < MAIN_RAM_SIZE && *(const uint32_t *)end)
         return (const uint32_t *)end;
 #endif
     return NULL;
@@ -53,7 +60,8 @@ static void info(void) {
 
 static void selftest(void) {
     check_image();
-    check_ram(MAIN_RAM_BASE, MAIN_RAM_SIZE);
+    if (!data_in_main_ram())
+        check_ram(MAIN_RAM_BASE, MAIN_RAM_SIZE);
     check_ram(SRAM_BASE, SRAM_SIZE);
 }
 
