@@ -9,6 +9,7 @@ from amaranth.lib import wiring
 from litex.soc.interconnect import wishbone
 from migen import Cat, ClockSignal, Instance, ResetSignal
 
+from litegf.gateware.fabric.in_step import FAST
 from litegf.gateware.fabric.port import WORD_BITS
 from litegf.gateware.fabric.stream import Stream
 from litegf.gateware.verilog import to_verilog
@@ -23,19 +24,24 @@ def instantiate(
     domain: str = "sys",
     *,
     idles: bool = True,
+    fast: str | None = None,
 ) -> Instance:
     """Writes the component's Verilog into `folder`, and wires it into the clock domain.
 
     `nets` gives a Migen signal for every port, by its dotted path. Unless it never `idles`, a
-    simulator's platform may write the Verilog in a way of its own.
+    simulator's platform may write the Verilog in a way of its own. `fast` is the domain for the
+    component's second clock, if it has one.
     """
     source = folder / f"{name}.v"
     folder.mkdir(parents=True, exist_ok=True)
-    convert = getattr(platform, "litegf_converter", to_verilog) if idles else to_verilog
+    rests = idles and not fast
+    convert = getattr(platform, "litegf_converter", to_verilog) if rests else to_verilog
     source.write_text(convert(component, name))
     platform.add_source(str(source))
 
     ports = {"i_clk": ClockSignal(domain), "i_rst": ResetSignal(domain)}
+    if fast:
+        ports |= {f"i_{FAST}_clk": ClockSignal(fast), f"i_{FAST}_rst": ResetSignal(fast)}
     for path, member, _ in component.signature.flatten(component):
         names = [str(step) for step in path]
         direction = "i" if member.flow == wiring.In else "o"

@@ -22,17 +22,20 @@ _PLACES = 8
 class BusCrossing(LiteXModule):
     """One access at a time goes from `near`, in `sys`, to `far`, in `domain`.
 
-    Each side flips a bit when it has done its part, and the other side reads that bit through two
-    flip-flops. The address and the data stand still meanwhile, so the clocks needn't be related.
+    Each side flips a bit when it has done its part. The address and the data stand still meanwhile.
     The two bits are never reset: a reset of one side alone would look like a flip to the other.
+
+    Unless the clocks are `in_step`, each side reads the other's bit through two flip-flops. If they
+    are, a write is acknowledged at once, and so takes no longer than it does with one clock.
     """
 
-    def __init__(self, near: wishbone.Interface, far: wishbone.Interface, domain: str) -> None:
+    def __init__(
+        self, near: wishbone.Interface, far: wishbone.Interface, domain: str, *, in_step: bool
+    ) -> None:
         asked, asked_there, answered, answered_here = (
             Signal(name=name, reset_less=True)
             for name in ("asked", "asked_there", "answered", "answered_here")
         )
-        self.specials += MultiReg(asked, asked_there, domain), MultiReg(answered, answered_here)
         request = Cat(near.adr, near.dat_w, near.sel, near.we)
         held_request = Signal(len(request), name="held_request", reset_less=True)
         held_answer = Signal(len(far.dat_r), name="held_answer", reset_less=True)
@@ -40,10 +43,18 @@ class BusCrossing(LiteXModule):
         # After a reset or a bus timeout, the access that is under way is nobody's.
         awaited = Signal(name="awaited")
         wanted, free = near.cyc & near.stb, asked == answered_here
-        self.comb += near.ack.eq(awaited & free), near.dat_r.eq(held_answer)
         self.sync += If(~wanted | near.ack, awaited.eq(0)).Elif(
-            free, awaited.eq(1), asked.eq(~asked), held_request.eq(request)
+            free & ~awaited, awaited.eq(1), asked.eq(~asked), held_request.eq(request)
         )
+        if in_step:
+            self.comb += asked_there.eq(asked), answered_here.eq(answered)
+            answer = Signal(len(held_answer), name="answer", reset_less=True)
+            self.sync += near.ack.eq(wanted & ~near.ack & free & (awaited | near.we))
+            self.sync += answer.eq(held_answer)
+            self.comb += near.dat_r.eq(answer)
+        else:
+            self.specials += MultiReg(asked, asked_there, domain), MultiReg(answered, answered_here)
+            self.comb += near.ack.eq(awaited & free), near.dat_r.eq(held_answer)
 
         pending = asked_there != answered
         self.comb += [

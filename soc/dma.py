@@ -8,6 +8,7 @@ from litex.gen import LiteXModule
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.interconnect import wishbone
 from litex.soc.interconnect.csr_eventmanager import EventManager, EventSourceLevel
+from migen import Signal
 
 from litegf.gateware.fabric.dma.engine import Engine
 from litegf.gateware.fabric.dma.feeder import Feeder
@@ -15,6 +16,7 @@ from litegf.gateware.fabric.dma.header import DmaPlacement
 from litegf.gateware.fabric.dma.layout import BUS, CONTROL, Layout, Region, attached_name
 from litegf.gateware.fabric.dma.registers import REGISTERS_SIZE
 from litegf.soc.component import bus_nets, instantiate, stream_nets, word_bus
+from litegf.soc.crossing import BusCrossing
 from litegf.soc.instance import CoreInstance
 from litegf.soc.regions import check_name, uncached_origin
 
@@ -27,13 +29,15 @@ def add_dma(
     """Gives `soc` its one engine, with every stream of `instances` attached.
 
     Without `bus_master` the CPU moves the data, through the same driver. `name` is that of the
-    engine's bus region, CSRs and interrupt.
+    engine's bus region, CSRs and interrupt. If one of `instances` has a clock that is `in_step`,
+    the engine's streams and relays run in that clock.
     """
     if dma_of(soc):
         raise ValueError("this SoC has a DMA engine already: attach further streams to that one")
     check_name(soc, name)
     origin = uncached_origin(soc, name, REGISTERS_SIZE)
-    dma = Dma(soc, name, origin, bus_master)
+    domain = next((instance.domain for instance in instances if instance.in_step), "sys")
+    dma = Dma(soc, name, origin, bus_master, domain)
     for instance in instances:
         dma.attach(instance)
     region = SoCRegion(origin=origin, size=REGISTERS_SIZE, cached=False)
@@ -54,7 +58,7 @@ def dma_of(soc: Any) -> "Dma | None":
 class Dma(LiteXModule):
     """What `add_dma` returns."""
 
-    def __init__(self, soc: Any, name: str, origin: int, bus_master: bool) -> None:
+    def __init__(self, soc: Any, name: str, origin: int, bus_master: bool, domain: str) -> None:
         self.control, self.bus = word_bus(), word_bus()
         self.ev = EventManager()
         self.ev.done = EventSourceLevel(
@@ -62,15 +66,22 @@ class Dma(LiteXModule):
         )
         self.ev.finalize()
 
-        self._name, self._origin = name, origin
+        self._name, self._origin, self._domain = name, origin, domain
         # Kept in a closure: LiteX would take an attribute for a submodule.
         self._soc = lambda: soc
-        self._layout = Layout(streams=(), regions=(), bus_master=bus_master)
+        in_step = bus_master and domain != "sys"
+        self._layout = Layout(streams=(), regions=(), bus_master=bus_master, in_step=in_step)
         self._dram: wishbone.Interface | None = None
         self._take_dram_port()
+        control, ended = self.control, self.ev.done.trigger
+        if domain != "sys" and not bus_master:
+            # The Feeder has no side that faces memory, so all of it is in the cores' clock.
+            control, ended = word_bus(), Signal(name=f"{name}_far_ended")
+            self.bus_crossing = BusCrossing(self.control, control, domain, in_step=True)
+            self.sync += self.ev.done.trigger.eq(ended)
         self._nets = {
-            "ended": self.ev.done.trigger,
-            **bus_nets("control", CONTROL, self.control),
+            "ended": ended,
+            **bus_nets("control", CONTROL, control),
             **bus_nets("bus", BUS, self.bus),
         }
 
@@ -80,7 +91,7 @@ class Dma(LiteXModule):
         if not declared:
             raise ValueError(f"{instance.name} has no streams to attach")
         for stream in streams or declared:
-            endpoint = instance.endpoint(stream)
+            endpoint = instance.endpoint(stream, self._domain)
             attached = replace(declared[stream], name=attached_name(instance.name, stream))
             self._layout = replace(self._layout, streams=(*self._layout.streams, attached))
             self._nets |= stream_nets(attached, endpoint)
@@ -135,7 +146,8 @@ class Dma(LiteXModule):
             routes = [(in_dram, self._dram), (lambda address: ~in_dram(address), self.bus)]
             self.submodules += wishbone.Decoder(master, routes)
         component = Engine(layout) if layout.bus_master else Feeder(layout)
-        folder = Path(soc.builder.gateware_dir)
+        folder, name = Path(soc.builder.gateware_dir), f"litegf_{self._name}"
+        domain, fast = ("sys", self._domain) if layout.in_step else (self._domain, None)
         self.specials += instantiate(
-            soc.platform, folder, f"litegf_{self._name}", component, self._nets
+            soc.platform, folder, name, component, self._nets, domain, fast=fast
         )

@@ -22,8 +22,8 @@ class CoreInstance(LiteXModule):
     """What `add_core` returns. Each of the core's streams is an attribute of the stream's name: a
     LiteX endpoint in the core's clock domain. The CSRs, the bus and the interrupt are in `sys`."""
 
-    def __init__(self, core: Core, name: str, domain: str) -> None:
-        self.core, self.name, self.domain = core, name, domain
+    def __init__(self, core: Core, name: str, domain: str, in_step: bool) -> None:
+        self.core, self.name, self.domain, self.in_step = core, name, domain, in_step
         self.bus = word_bus()
         self.identity = CSRStatus(
             WORD_BITS,
@@ -86,7 +86,7 @@ class CoreInstance(LiteXModule):
         bus, flags, done = self.bus, self._flags, self.ev.done.trigger
         if self.domain != "sys":
             bus = word_bus()
-            self.bus_crossing = BusCrossing(self.bus, bus, self.domain)
+            self.bus_crossing = BusCrossing(self.bus, bus, self.domain, in_step=self.in_step)
             flags = Signal(STATUS_BITS, name=f"{self.name}_far_flags")
             self.specials += MultiReg(flags, self._flags)
             self.done_crossing = PulseSynchronizer(self.domain, "sys")

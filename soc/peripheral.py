@@ -14,6 +14,7 @@ from litegf.gateware.fabric.adapters.cfu import CFU_SIGNATURE, Dispatcher
 from litegf.gateware.fabric.adapters.peripheral import Peripheral
 from litegf.gateware.fabric.adapters.wishbone import region_size
 from litegf.gateware.fabric.dma.header import NO_DMA
+from litegf.gateware.fabric.in_step import PortCrossing
 from litegf.gateware.fabric.port import PortSignature
 from litegf.gateware.header import Placement, c_headers
 from litegf.soc.component import instantiate
@@ -36,23 +37,27 @@ def add_core(
     origin: int | None = None,
     name: str | None = None,
     domain: str = "sys",
+    in_step: bool = False,
 ) -> CoreInstance:
     """Gives `soc` the core's CSRs, bus region and interrupt, and `generated/litegf.h`.
 
     With `cfu`, custom instructions reach the core too; the SoC must be made with `CFU_CPU`.
     `origin` fixes the region's address, which must not be cached. `name` tells several cores of
-    one kind apart, and `domain` is the clock domain that the core runs in.
+    one kind apart, and `domain` is the clock domain that the core runs in. `in_step` promises that
+    its clock is a whole multiple of `sys`, with an edge at each of `sys`'s, and is reset with it.
     """
     name = core.name if name is None else name
     check_name(soc, name)
+    if in_step and domain == "sys":
+        raise ValueError("`in_step` is for a `domain` that is faster than 'sys'")
     if cfu:
-        _check_instructions(soc, core, domain)
+        _check_instructions(soc, core, domain, in_step)
     size = region_size(core.window)
     origin = uncached_origin(soc, name, size, origin)
 
     if cfu:
         add_dispatcher(soc)
-    instance = CoreInstance(core, name, domain)
+    instance = CoreInstance(core, name, domain, in_step)
     cores = _cores_of(soc)
     soc.bus.add_slave(name, instance.bus, SoCRegion(origin=origin, size=size, cached=False))
     soc.add_module(name=name, module=instance)
@@ -72,13 +77,15 @@ def instances(soc: Any) -> list[CoreInstance]:
     return [instance for _, instance in _cores_of(soc).members]
 
 
-def _check_instructions(soc: Any, core: Core, domain: str) -> None:
+def _check_instructions(soc: Any, core: Core, domain: str, in_step: bool) -> None:
     if not core.funct3:
         raise ValueError(f"{core.name} has no custom instructions")
     if not hasattr(soc.cpu, "cfu_bus"):
         raise ValueError("this CPU has no CFU port: make the SoC with **CFU_CPU")
-    if domain != "sys":
-        raise ValueError(f"custom instructions can't cross to '{domain}': leave out `cfu`")
+    if domain != "sys" and not in_step:
+        raise ValueError(
+            f"custom instructions can't cross to '{domain}' unless it is `in_step`: leave out `cfu`"
+        )
     for placement, instance in _cores_of(soc).members:
         if placement.cfu and set(placement.core.funct3) & set(core.funct3):
             raise ValueError(f"{instance.name} has these instructions already: leave out `cfu`")
@@ -116,8 +123,18 @@ class _Cores(LiteXModule):
         for placement, instance in self.members:
             name = instance.name
             direct = _port_nets(name) if placement.cfu else {}
-            dispatched |= {f"{instance.core.name}.{path}": net for path, net in direct.items()}
-            nets = {**instance.nets} | {f"direct.{path}": net for path, net in direct.items()}
+            dispatched |= _under(instance.core.name, direct)
+            if direct and instance.in_step:
+                near, direct = direct, _port_nets(f"{name}_far")
+                self.specials += instantiate(
+                    soc.platform,
+                    folder,
+                    f"litegf_{name}_crossing",
+                    PortCrossing(),
+                    _under("near", near) | _under("far", direct),
+                    fast=instance.domain,
+                )
+            nets = {**instance.nets} | _under("direct", direct)
             peripheral = Peripheral(placement.core, direct=placement.cfu)
             self.specials += instantiate(
                 soc.platform, folder, f"litegf_{name}", peripheral, nets, instance.domain
@@ -135,6 +152,10 @@ class _Cores(LiteXModule):
         dma = dma_of(soc)
         for name, text in c_headers(placements, dma.placement() if dma else NO_DMA).items():
             (generated / name).write_text(text)
+
+
+def _under(port: str, nets: dict[str, Signal]) -> dict[str, Signal]:
+    return {f"{port}.{path}": net for path, net in nets.items()}
 
 
 def _port_nets(name: str) -> dict[str, Signal]:

@@ -43,10 +43,12 @@ class LiteGFSoC(litex_versions.SoC):
         )
         if cfu:
             add_dispatcher(self)
-        instances = [
-            add_core(self, core, cfu=cfu and bool(core.funct3), domain=preset.domain_of(core))
-            for core in preset.cores
-        ]
+        instances = []
+        for core in preset.cores:
+            domain, direct = preset.domain_of(core), cfu and bool(core.funct3)
+            instances.append(
+                add_core(self, core, cfu=direct, domain=domain, in_step=domain != "sys")
+            )
         if streaming := [instance for instance in instances if instance.core.streams]:
             add_dma(self, *streaming, bus_master=preset.dma)
         self.add_constant(

@@ -1,5 +1,8 @@
 """Whatever the CPU writes to it, the DMA engine keeps to its memories and to the handshakes."""
 
+from dataclasses import replace
+
+import pytest
 from amaranth import Cat
 
 from litegf.gateware.fabric.dma.engine import Engine
@@ -7,13 +10,15 @@ from litegf.gateware.fabric.dma.master import Master
 from litegf.gateware.fabric.dma.registers import State
 from tests.gateware.dma.bench import layout_of
 from tests.proofs.checker import PLAIN_PDR, Proof
+from tests.proofs.clocks import OneClock
 from tests.proofs.rules import steady
 
 LAYOUT = layout_of(8, 16)
 
 
-def broken_rule():
-    engine = Engine(LAYOUT)
+def broken_rule(in_step=False):
+    engine = Engine(replace(LAYOUT, in_step=in_step))
+    engine = OneClock(engine) if in_step else engine
     proof, bus = Proof(engine), engine.bus
     address = bus.adr << 2
     inside = Cat(
@@ -36,8 +41,9 @@ def broken_rule():
     return proof.broken(PLAIN_PDR)
 
 
-def test_the_engine_keeps_its_rules():
-    assert broken_rule() is None
+@pytest.mark.parametrize("in_step", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_the_engine_keeps_its_rules(in_step):
+    assert broken_rule(in_step) is None
 
 
 def test_it_would_leave_its_memories_if_a_run_could_cross_blocks(plant):

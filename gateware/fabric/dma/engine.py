@@ -3,29 +3,28 @@
     bus ──▶ Sender's ring ──▶ Switch ──▶ a core ──▶ Switch ──▶ Receiver's ring ──▶ bus
 
 A relay hands the Receiver's words to the Sender, so that they never reach the bus.
+With `Layout.in_step`, all between the two buses is in the cores' clock.
 The Master decides whose word the bus moves. No decision looks at a symbol, a flag or a status.
 """
 
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, DomainRenamer, Module, Mux, Signal
 from amaranth.lib import wiring
 
+from litegf.gateware.fabric.dma.crossing import WordCrossing
 from litegf.gateware.fabric.dma.layout import Layout
 from litegf.gateware.fabric.dma.master import Master
 from litegf.gateware.fabric.dma.registers import Channel, Register, Start, State
 from litegf.gateware.fabric.dma.ring import ROWS
-from litegf.gateware.fabric.dma.switch import add_control_and_switch
-from litegf.gateware.fabric.dma.symbols import Receiver, Sender
+from litegf.gateware.fabric.dma.streams import WORDS, Streams
+from litegf.gateware.fabric.dma.switch import Switch, add_control_and_switch
 from litegf.gateware.fabric.port import WORD_BITS
 
 
 class Engine(wiring.Component):
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._master, self._sender, self._receiver = (
-            Master(layout),
-            Sender(layout),
-            Receiver(layout),
-        )
+        self._master, self._streams = Master(layout), Streams(layout)
+        self._words = WORDS.create(path=("words",))
         # A reset may cut a transfer short, so the engine starts by wiping.
         self._running, self._wiping = Signal(name="running"), Signal(name="wiping", init=1)
         self._start = Signal(range(2 * Start.QUIET), name="start")
@@ -36,11 +35,9 @@ class Engine(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.master = master = self._master
-        m.submodules.sender = sender = self._sender
-        m.submodules.receiver = receiver = self._receiver
+        sender, receiver = self._streams.sender, self._streams.receiver
         control, switch = add_control_and_switch(m, self, self._layout)
-        wiring.connect(m, sender.stream, switch.sent)
-        wiring.connect(m, switch.received, receiver.stream)
+        self._add_streams(m, switch)
 
         patience, starts = Signal(WORD_BITS), control.writes(Register.START)
         control.keep(m, Register.FIRST + Channel.IN, sender.offset)
@@ -55,14 +52,12 @@ class Engine(wiring.Component):
             master.set_last.eq(control.writing & (group == Register.LAST)),
             master.set_channel.eq(control.address),
             master.set_address.eq(control.value[2:]),
-            sender.symbol_bytes.eq(switch.sink_bytes),
-            receiver.symbol_bytes.eq(switch.source_bytes),
             self._start.eq(Mux(starts, control.value, 0)),
             control.locked.eq(self._running | self._wiping),
             control.answer.eq(self._state | Mux(control.locked, State.BUSY, 0)),
             self.ended.eq((self._state & State.ENDED).any() & ~self._quiet),
         ]
-        self._join_units(m)
+        self._serve_words(m)
         self._supervise(m, patience)
         with m.If(starts):
             writes = control.value[Channel.OUT] | control.value[Channel.STATUSES]
@@ -76,50 +71,53 @@ class Engine(wiring.Component):
             m.d.sync += self._state.eq(0)
         return m
 
-    def _join_units(self, m: Module) -> None:
-        master, sender, receiver, bus = self._master, self._sender, self._receiver, self.bus
-        writing, beside_data = master.channel
-        starts_relay = (self._start & Start.RELAY).any()
-        relayed = Signal()
-        # The Sender's one input register takes flags too, so a relay waits for the bus.
-        may_relay = self._relays & self._running & ~master.active
+    def _add_streams(self, m: Module, switch: Switch) -> None:
+        streams = self._streams
+        m.submodules.streams = DomainRenamer(self._layout.stream_domain)(streams)
+        wiring.connect(m, streams.sent, switch.sent)
+        wiring.connect(m, switch.received, streams.received)
         m.d.comb += [
-            relayed.eq(may_relay & sender.wants & receiver.wants),
+            streams.sink_bytes.eq(switch.sink_bytes),
+            streams.source_bytes.eq(switch.source_bytes),
+        ]
+        if self._layout.in_step:
+            m.submodules.crossing = crossing = WordCrossing()
+            wiring.connect(m, self._words, crossing.near)
+            wiring.connect(m, crossing.far, streams.words)
+        else:
+            wiring.connect(m, self._words, streams.words)
+
+    def _serve_words(self, m: Module) -> None:
+        master, words, bus = self._master, self._words, self.bus
+        writing, beside_data = master.channel
+        m.d.comb += [
             master.start.eq(self._start),
-            sender.start.eq(self._start[Channel.IN] | starts_relay),
-            receiver.start.eq(self._start[Channel.OUT] | starts_relay),
-            sender.has_flags.eq(self._start[Channel.FLAGS]),
-            receiver.keeps_statuses.eq(master.live[Channel.STATUSES]),
-            sender.wiping.eq(self._wiping),
-            receiver.wiping.eq(self._wiping),
-            # In the order of `Channel`.
-            master.wants.eq(
-                Cat(sender.wants, receiver.wants, sender.wants_flags, receiver.wants_status)
-            ),
-            master.wants_two.eq(Cat(sender.wants, receiver.wants_two)),
-            Cat(sender.moved, receiver.moved, sender.moved_flags, receiver.moved_status).eq(
-                master.moved | relayed.replicate(2)
-            ),
+            words.start.eq(self._start),
+            words.wiping.eq(self._wiping),
+            words.may_relay.eq(self._relays & self._running & ~master.active),
+            words.keeps_statuses.eq(master.live[Channel.STATUSES]),
+            master.wants.eq(words.wants),
+            master.wants_two.eq(Cat(words.wants[Channel.IN], words.wants_two)),
+            words.moved.eq(master.moved),
             bus.cyc.eq(master.active),
             bus.stb.eq(master.active),
             bus.we.eq(writing),
             bus.adr.eq(master.address),
-            bus.sel.eq(Mux(master.channel == Channel.OUT, receiver.lanes, -1)),
-            bus.dat_w.eq(Mux(beside_data, receiver.status, receiver.word)),
+            bus.sel.eq(Mux(master.channel == Channel.OUT, words.lanes, -1)),
+            bus.dat_w.eq(Mux(beside_data, words.status, words.received)),
             master.ack.eq(bus.ack),
-            sender.reading.eq(master.active & ~writing | may_relay),
-            sender.word.eq(Mux(master.active, bus.dat_r, receiver.word)),
+            words.reading.eq(master.active & ~writing),
+            words.read.eq(bus.dat_r),
         ]
 
     def _supervise(self, m: Module, patience: Signal) -> None:
         """Ends the transfer, well or badly, and then wipes. One counter times all of that."""
-        master, sender, receiver, state = self._master, self._sender, self._receiver, self._state
+        master, words, state = self._master, self._words, self._state
         waited = Signal(WORD_BITS)
         was_active, progressed, stalled, unanswered, owed = (Signal() for _ in range(5))
-        symbol_moves = Cat(s.valid & s.ready for s in (sender.stream, receiver.stream)).any()
         m.d.sync += [
             was_active.eq(master.active),
-            progressed.eq(Mux(master.active, self.bus.ack | ~was_active, symbol_moves)),
+            progressed.eq(Mux(master.active, self.bus.ack | ~was_active, words.stirs)),
             waited.eq(waited + 1),
         ]
         # LiteX's interconnect ends an access that times out with `ack` and all ones, not with
@@ -132,7 +130,7 @@ class Engine(wiring.Component):
         ]
         bad_address = unanswered | master.refused
         gives_up = stalled & ~master.active  # an access that has just begun is progress
-        finished = ~master.live.any() & ~sender.busy & ~receiver.busy
+        finished = ~master.live.any() & ~words.busy
         m.d.comb += master.stop.eq(bad_address | gives_up | master.active & self.bus.err)
 
         with m.If(self._wiping):

@@ -7,6 +7,7 @@ from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
 from litegf.gateware.fabric.dma.registers import STREAM_NUMBER_BITS, Register
+from litegf.gateware.fabric.in_step import FAST
 from litegf.gateware.fabric.port import WORD_BITS
 from litegf.gateware.fabric.stream import Stream
 
@@ -36,6 +37,7 @@ class Layout:
     regions: tuple[Region, ...]
     bus_master: bool = True  # False where the CPU moves the data
     bus_timeout: int = 1_000_000  # the cycles after which the interconnect makes up an answer
+    in_step: bool = False  # the streams are in the fast clock
 
     def __post_init__(self) -> None:
         if len(self.streams) > MAX_STREAMS:
@@ -51,6 +53,10 @@ class Layout:
                     raise ValueError(
                         f"{name} has {bits} bits of {part}; the DMA engine carries {limit}"
                     )
+
+    @property
+    def stream_domain(self) -> str:
+        return FAST if self.in_step else "sync"
 
     def numbered(self, flow: wiring.Flow) -> dict[int, Stream]:
         """The sinks (`In`) or the sources (`Out`)."""

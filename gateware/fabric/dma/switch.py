@@ -1,6 +1,6 @@
 """Joins the engine to one sink and one source, of all that are attached."""
 
-from amaranth import Cat, Module
+from amaranth import Cat, DomainRenamer, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -8,11 +8,14 @@ from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
 from litegf.gateware.fabric.dma.control import Control
 from litegf.gateware.fabric.dma.layout import Layout, report_field, sideband_fields, symbol_bytes
 from litegf.gateware.fabric.dma.registers import Register
+from litegf.gateware.fabric.stream import Stream
 
 SYMBOL_BYTES = range(WORD_BYTES + 1)
 
 
 class Switch(wiring.Component):
+    """It follows a new `sink` or `source` a cycle later, so that no handshake waits for a decoder."""
+
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         number = range(len(layout.streams) + 1)
@@ -39,28 +42,29 @@ class Switch(wiring.Component):
                 sink.p.first.eq(sent.p.first),
                 sink.p.last.eq(sent.p.last),
             ]
-            with m.If(self.sink == number):
-                m.d.comb += [
-                    sink.valid.eq(sent.valid),
-                    sent.ready.eq(sink.ready),
-                    self.sink_bytes.eq(symbol_bytes(each)),
-                ]
+            with m.If(_chosen(m, self.sink, number, self.sink_bytes, each)):
+                m.d.comb += [sink.valid.eq(sent.valid), sent.ready.eq(sink.ready)]
         for index, (number, each) in enumerate(self._layout.numbered(Out).items()):
             source = getattr(self, each.name)
+            chosen = _chosen(m, self.source, number, self.source_bytes, each)
             # The first source's payload is the default, so that a lone source costs no logic.
-            with m.If((self.source == number) | (index == 0)):
+            with m.If(chosen | (index == 0)):
                 m.d.comb += [
                     received.p.data.eq(source.p.data),
                     received.p.sideband.eq(Cat(source.p[name] for name in sideband_fields(each))),
                     received.p.report.eq(source.p[report_field(each)]),
                 ]
-            with m.If(self.source == number):
-                m.d.comb += [
-                    received.valid.eq(source.valid),
-                    source.ready.eq(received.ready),
-                    self.source_bytes.eq(symbol_bytes(each)),
-                ]
+            with m.If(chosen):
+                m.d.comb += [received.valid.eq(source.valid), source.ready.eq(received.ready)]
         return m
+
+
+def _chosen(m: Module, choice: Value, number: int, size: Signal, stream: Stream) -> Signal:
+    chosen = Signal(name=f"{stream.name}_chosen")
+    m.d.sync += chosen.eq(choice == number)
+    with m.If(choice == number):
+        m.d.sync += size.eq(symbol_bytes(stream))
+    return chosen
 
 
 def add_control_and_switch(
@@ -68,7 +72,8 @@ def add_control_and_switch(
 ) -> tuple[Control, Switch]:
     """Connects them to `outside`, which has the layout's signature."""
     m.submodules.control = control = Control()
-    m.submodules.switch = switch = Switch(layout)
+    switch = Switch(layout)
+    m.submodules.switch = DomainRenamer(layout.stream_domain)(switch)
     wiring.connect(m, wiring.flipped(outside.control), control.bus)
     for name in layout.stream_members:
         wiring.connect(m, wiring.flipped(getattr(outside, name)), getattr(switch, name))

@@ -1,8 +1,9 @@
 """The engine between a memory and a core that echoes, in Amaranth's simulator."""
 
+import itertools
 import random
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from amaranth.hdl import Cat, ClockDomain, Fragment, MemoryInstance, Module
 from amaranth.lib.wiring import In, Out
@@ -12,12 +13,13 @@ from litegf.gateware.fabric.dma.engine import Engine
 from litegf.gateware.fabric.dma.layout import Layout, Region, symbol_bytes
 from litegf.gateware.fabric.dma.registers import Channel, Register, Start, State
 from litegf.gateware.fabric.stream import Stream
+from tests.gateware.clocks import add_clocks
 
 RAM, ROM = Region(0x4000_0000, 0x1800), Region(0, 0x100, writable=False)
 BUS_TIMEOUT = 100
 
 
-def layout_of(*widths):
+def layout_of(*widths, in_step=False):
     """Sink 2i + 1 and source 2i + 2 have the width at index i."""
     streams = []
     for width in widths:
@@ -25,7 +27,9 @@ def layout_of(*widths):
             Stream(f"sink{width}", In, width, "", (("flag", 1),)),
             Stream(f"source{width}", Out, width, "", (("status", 9),)),
         ]
-    return Layout(streams=tuple(streams), regions=(RAM, ROM), bus_timeout=BUS_TIMEOUT)
+    return Layout(
+        streams=tuple(streams), regions=(RAM, ROM), bus_timeout=BUS_TIMEOUT, in_step=in_step
+    )
 
 
 @dataclass(kw_only=True)
@@ -56,7 +60,8 @@ class Outcome:
 
 
 class Bench:
-    def __init__(self, layout, ctx, engine, design, seed):
+    def __init__(self, layout, ctx, engine, design, seed, ratio):
+        self.ratio = ratio
         self.layout, self.ctx, self.engine, self._design = layout, ctx, engine, design
         self.random = random.Random(seed)
         self.memory = {}
@@ -75,7 +80,8 @@ class Bench:
 
     async def reset(self):
         for level in (1, 0):
-            self.ctx.set(self._design.domains["sync"].rst, level)
+            for domain in self._design.domains.values():
+                self.ctx.set(domain.rst, level)
             await self.ctx.tick()
 
     async def until_idle(self):
@@ -116,8 +122,11 @@ class Bench:
         streams = self.layout.streams[2 * transfer.pair :]
         sink, source = (getattr(self.engine, each.name) for each in streams[:2])
         memory, offering, flags = self._serve(transfer, outcome), False, 0
-        while not ctx.get(self.engine.control.dat_r) & State.ENDED and outcome.cycles < cycles:
-            next(memory)
+        for phase in itertools.cycle(range(self.ratio)):
+            if phase == 0:
+                if ctx.get(self.engine.control.dat_r) & State.ENDED or outcome.cycles == cycles:
+                    break
+                next(memory)
             ready = len(held) < transfer.capacity and self.random.random() >= transfer.stall
             offering = offering or (bool(held) and self.random.random() >= transfer.stall)
             ctx.set(sink.ready, ready)
@@ -131,8 +140,8 @@ class Bench:
                 outcome.symbols.append((symbol.data, symbol.flag, symbol.first, symbol.last))
                 flags += symbol.flag
                 held.append((symbol.data, flags, symbol.last))
-            await ctx.tick()
-            outcome.cycles += 1
+            await ctx.tick(self.layout.stream_domain)
+            outcome.cycles += phase == self.ratio - 1
         ctx.set(source.valid, 0)
         outcome.interrupts = bool(ctx.get(self.engine.ended))
         outcome.state, outcome.unread = State(ctx.get(self.engine.control.dat_r)), len(held)
@@ -177,8 +186,9 @@ class Bench:
 def storage(fragment):
     if isinstance(fragment, MemoryInstance):
         yield from (fragment._data[row] for row in range(fragment._data.depth))
-    for statement in fragment.statements.get("sync", ()):
-        yield from statement._lhs_signals()
+    for domain, statements in fragment.statements.items():
+        if domain != "comb":
+            yield from statements._lhs_signals()
     for inner, *_ in fragment.subfragments:
         yield from storage(inner)
 
@@ -188,15 +198,17 @@ def ports(engine, flow):
     return Cat(value for _, member, value in members if member.flow == flow)
 
 
-def simulate(layout, script, *, seed=0, trace=None):
-    """Awaits `script(bench)`. A `trace` gets each cycle's inputs and outputs."""
+def simulate(layout, script, *, seed=0, trace=None, ratio=1):
+    """Awaits `script(bench)`. A `trace` gets each cycle's inputs and outputs. The streams' clock is
+    `ratio` times as fast as the bus's."""
+    layout = replace(layout, in_step=ratio > 1)
     m = Module()
-    m.domains.sync = ClockDomain("sync")
+    m.domains += [ClockDomain(name) for name in {"sync", layout.stream_domain}]
     m.submodules.engine = engine = Engine(layout)
     design = Fragment.get(m, None)
 
     async def testbench(ctx):
-        await script(Bench(layout, ctx, engine, design, seed))
+        await script(Bench(layout, ctx, engine, design, seed, ratio))
 
     async def record(ctx):
         async for _, _, *levels in ctx.tick().sample(ports(engine, In), ports(engine, Out)):
@@ -205,6 +217,6 @@ def simulate(layout, script, *, seed=0, trace=None):
     simulator = Simulator(design)
     if trace is not None:
         simulator.add_process(record)
-    simulator.add_clock(1e-6)
+    add_clocks(simulator, ratio)
     simulator.add_testbench(testbench)
     simulator.run()

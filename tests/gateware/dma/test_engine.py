@@ -1,6 +1,7 @@
 """The DMA engine alone."""
 
 import itertools
+from functools import partial
 
 import pytest
 from amaranth.lib.wiring import In, Out
@@ -8,12 +9,18 @@ from amaranth.lib.wiring import In, Out
 from litegf.gateware.fabric.dma.layout import Layout, Region, symbol_bytes
 from litegf.gateware.fabric.dma.registers import Channel, Register, State
 from litegf.gateware.fabric.stream import Stream
-from tests.gateware.dma.bench import BUS_TIMEOUT, RAM, ROM, Transfer, layout_of, simulate
+from tests.gateware.dma import bench as benches
+from tests.gateware.dma.bench import BUS_TIMEOUT, RAM, ROM, Transfer, layout_of
 
 IN, OUT, FLAGS, STATUSES = Channel
 A, B, C, D = (RAM.origin + offset for offset in (0, 0x800, 0x1000, 0x1100))
 END = RAM.origin + RAM.size
 ERRORS = State.STALLED | State.BAD_ADDRESS
+
+
+@pytest.fixture(params=[1, 2, pytest.param(3, marks=pytest.mark.long)], ids="ratio {}".format)
+def simulate(request):
+    return partial(benches.simulate, ratio=request.param)
 
 
 def echo(size, source=A, target=B, **others):
@@ -88,7 +95,9 @@ def random_transfer(bench):
         pytest.param((3, 10, 24, 32), 600, marks=pytest.mark.long),
     ],
 )
-def test_any_alignment_length_and_pace_gives_the_right_symbols_and_memory(widths, transfers):
+def test_any_alignment_length_and_pace_gives_the_right_symbols_and_memory(
+    simulate, widths, transfers
+):
     async def script(bench):
         for _ in range(transfers):
             await check_echo(bench, random_transfer(bench))
@@ -96,7 +105,7 @@ def test_any_alignment_length_and_pace_gives_the_right_symbols_and_memory(widths
     simulate(layout_of(*widths), script, seed=len(widths))
 
 
-def test_short_buffers_at_every_pair_of_alignments_leave_their_neighbours_alone():
+def test_short_buffers_at_every_pair_of_alignments_leave_their_neighbours_alone(simulate):
     async def script(bench):
         for source, target, size in itertools.product(range(4), range(4), (1, 2, 4)):
             await check_echo(bench, echo(size, A + source, B + target))
@@ -106,7 +115,7 @@ def test_short_buffers_at_every_pair_of_alignments_leave_their_neighbours_alone(
     simulate(layout_of(8), script)
 
 
-def test_a_transfer_may_go_one_way_and_takes_no_more_than_it_was_asked():
+def test_a_transfer_may_go_one_way_and_takes_no_more_than_it_was_asked(simulate):
     async def script(bench):
         await check_echo(bench, Transfer(buffers={IN: (A + 1, 90)}, capacity=90))
         offered = [(number, 0, 0) for number in range(99)]
@@ -118,7 +127,7 @@ def test_a_transfer_may_go_one_way_and_takes_no_more_than_it_was_asked():
 
 
 @pytest.mark.parametrize("pair", [0, 1])
-def test_a_relay_passes_exactly_its_symbols_and_only_flags_and_statuses_use_the_bus(pair):
+def test_a_relay_passes_exactly_its_symbols_and_only_flags_and_statuses_use_the_bus(simulate, pair):
     async def script(bench):
         for count, stall, beside in itertools.product((1, 6, 70), (0, 0.6), (False, True)):
             offered = [(bench.random.getrandbits(8), number, 1) for number in range(count + 2)]
@@ -136,13 +145,13 @@ def test_a_relay_passes_exactly_its_symbols_and_only_flags_and_statuses_use_the_
                 for i in range(count)
             ]
             assert len(outcome.accesses) == sum(size for _, size in buffers.values()) // 4
-            assert stall or beside or outcome.cycles < count + 32
+            assert stall or beside or outcome.cycles < count / bench.ratio + 32
         await check_echo(bench, echo(9, A + 1, B + 2))
 
     simulate(layout_of(8, 32), script)
 
 
-def test_the_end_raises_the_interrupt_unless_the_transfer_is_quiet():
+def test_the_end_raises_the_interrupt_unless_the_transfer_is_quiet(simulate):
     async def script(bench):
         for quiet in (True, False):
             assert (await check_echo(bench, echo(4, quiet=quiet))).interrupts != quiet
@@ -168,7 +177,7 @@ FAULTS = [
 ]
 
 
-def test_a_fault_ends_in_its_error_and_the_next_transfer_is_right():
+def test_a_fault_ends_in_its_error_and_the_next_transfer_is_right(simulate):
     async def script(bench):
         for transfer, error in FAULTS:
             rom = bench.load(ROM.origin, ROM.size)
@@ -182,14 +191,14 @@ def test_a_fault_ends_in_its_error_and_the_next_transfer_is_right():
     simulate(layout_of(8), script)
 
 
-def test_a_slow_memory_is_no_stalled_stream():
+def test_a_slow_memory_is_no_stalled_stream(simulate):
     async def script(bench):
         await check_echo(bench, echo(8, patience=20, latencies=(BUS_TIMEOUT - 10,)))
 
     simulate(layout_of(8), script)
 
 
-def test_writes_during_a_transfer_are_ignored():
+def test_writes_during_a_transfer_are_ignored(simulate):
     async def script(bench):
         await bench.start(echo(8))
         for register in (Register.FIRST + IN, Register.SINK, Register.START, Register.COLLECT):
@@ -204,7 +213,7 @@ def test_writes_during_a_transfer_are_ignored():
     simulate(layout_of(8), script)
 
 
-def test_timing_depends_neither_on_the_data_nor_on_the_transfer_before():
+def test_timing_depends_neither_on_the_data_nor_on_the_transfer_before(simulate):
     async def script(bench):
         transfer = echo(70, A + 1, B + 2, packet=30)
         transfer.buffers |= {FLAGS: (C, 12), STATUSES: (D, 12)}
@@ -220,7 +229,7 @@ def test_timing_depends_neither_on_the_data_nor_on_the_transfer_before():
 
 
 @pytest.mark.parametrize("ending", ["success", "stall", "reset", "relay"])
-def test_nothing_of_the_data_stays_in_the_engine(ending):
+def test_nothing_of_the_data_stays_in_the_engine(simulate, ending):
     transfer = echo(80, A + 1, B + 2, pair=1, packet=7, capacity=2 if ending != "stall" else 0)
     transfer.buffers |= {FLAGS: (C, 4), STATUSES: (D, 12)}
     snapshots = []
@@ -240,7 +249,7 @@ def test_nothing_of_the_data_stays_in_the_engine(ending):
     assert snapshots[0] == snapshots[1]
 
 
-def test_the_bus_is_kept_busy_and_never_for_more_than_a_block():
+def test_the_bus_is_kept_busy_and_never_for_more_than_a_block(simulate):
     async def script(bench):
         outcome = await check_echo(bench, echo(1020, A + 1, B + 2, packet=255))
         assert outcome.cycles < 1020 * 1.15
