@@ -21,6 +21,9 @@ class _Gather(argparse.Action):
         setattr(args, self.dest, getattr(args, self.dest, ()) + values)
 
 
+_MOST_RATIO = 8
+
+
 def add_preset_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("SoC options", argument_default=argparse.SUPPRESS)
     group.add_argument("--cores", type=name_list, help=f"only these, of {','.join(CORES)}")
@@ -48,12 +51,12 @@ def add_preset_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--uart-baudrate", type=baud_rate, metavar="BAUD", help="the console's speed, such as 3e6"
     )
-    group.add_argument("--sys-clk-freq", type=_hertz, metavar="HZ", help="such as 50e6")
+    group.add_argument("--sys-clk-freq", type=_hertz, metavar="HZ", help="such as 80e6")
     group.add_argument(
         "--core-clk-freq",
         type=_hertz,
         metavar="HZ",
-        help="polymul's own clock: a whole multiple of that, such as 100e6",
+        help="the cores' clock: a whole multiple of that, such as 160e6",
     )
     for core in CORES.values():
         add_core_options(parser, core())
@@ -66,7 +69,24 @@ def with_preset_options(preset: Preset, args: argparse.Namespace) -> Preset:
         raise ValueError(f"there is no core '{unknown[0]}'; the cores are {', '.join(CORES)}")
     cores = chosen_cores((carried.get(name) or core() for name, core in CORES.items()), names, args)
     given = {f.name: getattr(args, f.name) for f in fields(preset) if f.name in args}
-    return replace(preset, **{**given, "cores": cores})
+    preset = replace(preset, **{**_other_clock(preset, given), **given, "cores": cores})
+    if "core_clk_freq" in given and preset.core_clk_freq not in (
+        preset.second_clock,
+        preset.sys_clk_freq,
+    ):
+        names = tuple(core.name for core in cores)
+        raise ValueError(f"--core-clk-freq is of no use to {', '.join(names)}: leave it out")
+    return preset
+
+
+def _other_clock(preset: Preset, given: dict[str, Any]) -> dict[str, int]:
+    """Given one clock, the other is the fastest in a whole ratio that is within the preset's."""
+    cpu, core = given.get("sys_clk_freq", 0), given.get("core_clk_freq", 0)
+    if cpu > 0 and preset.core_clk_freq:
+        return {"core_clk_freq": max(preset.core_clk_freq // cpu, 1) * cpu}
+    ratios = (n for n in range(1, _MOST_RATIO + 1) if core % n == 0)
+    fitting = (core // n for n in ratios if 0 < core // n <= preset.sys_clk_freq)
+    return {"sys_clk_freq": next(fitting, preset.sys_clk_freq)}
 
 
 def chosen_cores(

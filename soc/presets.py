@@ -40,23 +40,27 @@ class Preset:
                 raise ValueError(f"a clock of {hertz} Hz is outside 1 to 400 MHz")
         if self.uart_baudrate is not None:
             check_baud(self.uart_baudrate, self.sys_clk_freq)
-        if self.second_clock and self.second_clock % self.sys_clk_freq:
+        if self.core_clk_freq and self.core_clk_freq % self.sys_clk_freq:
             examples = (f"{ratio * self.sys_clk_freq / 1e6:.9g}e6" for ratio in (1, 2))
             raise ValueError(
                 "--core-clk-freq must be a whole multiple of --sys-clk-freq, such as "
-                f"{' or '.join(examples)}, not {self.second_clock / 1e6:.9g}e6"
+                f"{' or '.join(examples)}, not {self.core_clk_freq / 1e6:.9g}e6"
             )
-        if self.second_clock and not any(core.own_clock for core in self.cores):
-            takers = " or ".join(name for name, core in CORES.items() if core.own_clock)
-            raise ValueError(f"--core-clk-freq is for {takers}, which this SoC lacks")
 
     @property
     def second_clock(self) -> int | None:
         """The frequency of the `core` domain. At the CPU's own, a crossing would only cost."""
-        return None if self.core_clk_freq == self.sys_clk_freq else self.core_clk_freq
+        used = self.core_clk_freq != self.sys_clk_freq and any(c.own_clock for c in self.cores)
+        return self.core_clk_freq if used else None
 
     def domain_of(self, core: Core) -> str:
         return "core" if self.second_clock and core.own_clock else "sys"
+
+    @property
+    def in_second_clock(self) -> list[str]:
+        """The names of the cores there, and the DMA engine's if their streams take it along."""
+        cores = [core for core in self.cores if self.domain_of(core) != "sys"]
+        return [core.name for core in cores] + ["dma"] * any(core.streams for core in cores)
 
     @property
     def full_vexriscv(self) -> bool:
@@ -79,7 +83,7 @@ _HQC_1_BITS = 17_669
 _SMALL_POLYMUL = _core("polymul", max_bits=_HQC_1_BITS, levels="ssss")
 
 # What boards carry. `standard` fits an XC7A50T, and those before it an XC7A35T.
-PRESETS = {
+_CONTENTS = {
     "small": Preset(
         cores=(_SMALL_POLYMUL, _core("gf2m", fields=(STANDARD_FIELDS[233],)), _core("simd")),
         code_kib=96,
@@ -117,11 +121,18 @@ PRESETS = {
     ),
     "full": Preset(cores=default_preset().cores, code_kib=320, data_kib=96),
 }
+PRESETS = {
+    name: replace(preset, sys_clk_freq=80_000_000, core_clk_freq=160_000_000)
+    for name, preset in _CONTENTS.items()
+}
 
 # An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 70.
 _TOO_MUCH_FOR_ECP5 = ("ecdsa", "ed25519", "fec", "link", "nand", "sha2", "unrolled", "wide")
-_ON_A_BOARD = {("full", "ulx3s"): replace(PRESETS["full"], code_kib=240, omit=_TOO_MUCH_FOR_ECP5)}
+_ON_THE_ULX3S = _CONTENTS | {
+    "standard": replace(_CONTENTS["standard"], core_clk_freq=100_000_000),
+    "full": replace(_CONTENTS["full"], code_kib=240, omit=_TOO_MUCH_FOR_ECP5),
+}
 
 
 def preset_on(name: str, board: str | None) -> Preset:
-    return _ON_A_BOARD.get((name, board or ""), PRESETS[name])
+    return (_ON_THE_ULX3S if board == "ulx3s" else PRESETS)[name]

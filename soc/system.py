@@ -51,9 +51,7 @@ class LiteGFSoC(litex_versions.SoC):
             )
         if streaming := [instance for instance in instances if instance.core.streams]:
             add_dma(self, *streaming, bus_master=preset.dma)
-        self.add_constant(
-            "LITEGF_CORE_CLOCK_FREQUENCY", preset.core_clk_freq or preset.sys_clk_freq
-        )
+        self.add_constant("LITEGF_CORE_CLOCK_FREQUENCY", preset.second_clock or preset.sys_clk_freq)
         if preset.power_on_test:
             self.add_constant("LITEGF_POWER_ON_TEST")
 

@@ -17,7 +17,6 @@ BOARD = Board(
     reset_pin="rst",
     reset_level=1,
     high_pins=("wifi_gpio0",),  # or the ESP32 resets the FPGA
-    core_clk_freq=100_000_000,
 )
 
 if __name__ == "__main__":

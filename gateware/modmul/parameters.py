@@ -25,6 +25,7 @@ class Modmul(Core):
     """A·B·x^−r mod F, a few bits a cycle. F is fixed, and need not be irreducible."""
 
     name = "modmul"
+    own_clock = True
     number = 4
     operations = OPERATIONS
 

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from litegf.soc.options import with_preset_options
-from litegf.soc.presets import PRESETS, Preset, preset_on
+from litegf.soc.presets import Preset, preset_on
 from litegf.soc.resources import Resources
 
 
@@ -52,16 +52,6 @@ class Board:
     reset_pin: str
     reset_level: int  # while the button is pressed
     high_pins: tuple[str, ...] = ()
-    core_clk_freq: int | None = None  # the default for `preset`, which is known to route at it
 
     def chosen_preset(self, args: Namespace) -> Preset:
-        """What the flags ask for. The board's core clock is left out where they change the cores
-        that it is for, or give the CPU a clock of which it is no multiple."""
-        name = args.preset or self.preset
-        preset = with_preset_options(preset_on(name, self.name), args)
-        ours, theirs = ({c for c in each.cores if c.own_clock} for each in (PRESETS[name], preset))
-        hertz = self.core_clk_freq
-        if not hertz or preset.core_clk_freq or hertz % preset.sys_clk_freq:
-            return preset
-        suits = name == self.preset and ours == theirs
-        return replace(preset, core_clk_freq=hertz) if suits else preset
+        return with_preset_options(preset_on(args.preset or self.preset, self.name), args)

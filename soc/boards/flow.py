@@ -162,7 +162,7 @@ def _run_open_tools(
         gateware.sources,
         memories | contents.files(stand_ins=True),
         dsp=design.dsp,
-        apart=[f"litegf_{core.name}" for core in preset.cores if preset.domain_of(core) != "sys"],
+        apart=[f"litegf_{name}" for name in preset.in_second_clock],
     )
     for name in (yosys.LOG, f"{TOP}.ys"):
         shutil.copyfile(synthesised / name, folder / name)

@@ -52,11 +52,10 @@ class Timing:
                     f"the core clock reaches {self.core_mhz:.1f} MHz, and it is "
                     f"{clocks.core / 1e6:g} MHz. {lower}"
                 )
-            # Data crosses while its handshake passes two flip-flops.
-            if self.crossing_ns > 2e9 / clocks.core:
+            if self.crossing_ns > 1e9 / clocks.core:
                 return (
                     f"a path between the clocks takes {self.crossing_ns:.1f} ns, which is more "
-                    f"than two cycles of the core clock. {lower}"
+                    f"than a cycle of the core clock. {lower}"
                 )
         if self.mhz < clocks.sys / 1e6 or not self.met:
             return (

@@ -14,7 +14,7 @@ SYMBOL_BYTES = range(WORD_BYTES + 1)
 
 
 class Switch(wiring.Component):
-    """It follows a new `sink` or `source` a cycle later, so that no handshake waits for a decoder."""
+    """It follows `sink` and `source` a cycle later, so that no handshake waits for a decoder."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout

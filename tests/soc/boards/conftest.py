@@ -87,5 +87,5 @@ def build(litegf, stand_ins, cells, elaborated, monkeypatch):
 
     stand_ins.vivado()
     monkeypatch.setattr(flow, "elaborate", elaborate)
-    line = "build --board arty-a7-35t --cores modmul --toolchain vivado"
+    line = "build --board arty-a7-35t --cores modmul --toolchain vivado --core-clk-freq 50e6"
     return lambda options="": litegf(f"{line} {options}")

@@ -8,6 +8,7 @@ import pytest
 
 from litegf.gateware.polymul import Polymul
 from litegf.soc.options import add_preset_options
+from litegf.soc.presets import PRESETS
 from litegf.targets.boards import BOARDS
 from tests.soc.boards.test_presets import SMALLEST, elaborate
 
@@ -22,35 +23,45 @@ def chosen(board, flags):
 
 
 @pytest.mark.parametrize(
-    ("board", "flags", "mhz"),
+    ("board", "flags", "cpu", "core"),
     [
-        ("ulx3s", "", 100),
-        ("ulx3s", "--preset standard --cores polymul", 100),
-        ("ulx3s", "--sys-clk-freq 25e6", 100),
-        ("ulx3s", "--core-clk-freq 150e6", 150),
-        ("ulx3s", "--core-clk-freq 50e6", None),
-        ("ulx3s", "--sys-clk-freq 60e6", None),
-        ("ulx3s", "--cores simd", None),
-        ("ulx3s", "--polymul-levels ssspp", None),
-        ("ulx3s", "--preset full", None),
-        ("nexys-a7-50t", "", None),
-        ("nexys-a7-50t", "--core-clk-freq 100e6", 100),
+        *((board, "", 80, 160) for board in BOARDS if board != "ulx3s"),
+        *(("arty-a7-100t", f"--preset {name}", 80, 160) for name in PRESETS),
+        ("arty-a7-35t", "--sys-clk-freq 60e6", 60, 120),
+        ("arty-a7-35t", "--sys-clk-freq 50e6", 50, 150),
+        ("arty-a7-35t", "--sys-clk-freq 90e6", 90, None),
+        ("arty-a7-35t", "--core-clk-freq 100e6", 50, 100),
+        ("arty-a7-35t", "--core-clk-freq 150e6", 75, 150),
+        ("arty-a7-35t", "--core-clk-freq 80e6", 80, None),
+        ("arty-a7-35t", "--sys-clk-freq 100e6 --core-clk-freq 200e6", 100, 200),
+        ("arty-a7-35t", "--cores simd", 80, None),
+        ("ulx3s", "", 50, 100),
+        ("ulx3s", "--sys-clk-freq 25e6", 25, 100),
+        ("ulx3s", "--core-clk-freq 150e6", 50, 150),
+        ("ulx3s", "--core-clk-freq 50e6", 50, None),
+        ("ulx3s", "--sys-clk-freq 60e6", 60, None),
+        ("ulx3s", "--preset full", 50, None),
     ],
 )
-def test_only_the_ulx3s_has_a_core_clock_unasked(board, flags, mhz):
+def test_a_clock_that_is_not_given_follows_the_other(board, flags, cpu, core):
     preset = chosen(board, flags)
-    assert preset.second_clock == (mhz and mhz * 10**6)
-    apart = [core.name for core in preset.cores if preset.domain_of(core) != "sys"]
-    assert apart == (["polymul"] if mhz else [])
+    assert (preset.sys_clk_freq, preset.second_clock) == (cpu * 10**6, core and core * 10**6)
+
+
+def test_the_dma_goes_with_the_streams_and_simd_stays_with_the_cpu():
+    assert chosen("arty-a7-35t", "--cores polymul,simd").in_second_clock == ["polymul", "dma"]
+    assert chosen("arty-a7-35t", "--cores modmul,simd").in_second_clock == ["modmul"]
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--core-clk-freq 75e6", "whole multiple of --sys-clk-freq, such as 50e6 or 100e6"),
-        ("--core-clk-freq 25e6", "whole multiple"),
+        ("--sys-clk-freq 50e6 --core-clk-freq 75e6", "whole multiple .* such as 50e6 or 100e6"),
+        ("--sys-clk-freq 50e6 --core-clk-freq 25e6", "whole multiple"),
         ("--core-clk-freq 450e6", "outside 1 to 400 MHz"),
-        ("--core-clk-freq 100e6 --cores simd", "is for polymul, which this SoC lacks"),
+        ("--core-clk-freq 0", "outside 1 to 400 MHz"),
+        ("--sys-clk-freq 0", "outside 1 to 400 MHz"),
+        ("--core-clk-freq 100e6 --cores simd", "is of no use to simd"),
     ],
 )
 def test_refusals(flags, cause):
@@ -62,7 +73,7 @@ def test_refusals(flags, cause):
 @pytest.mark.parametrize("board", ["arty-a7-35t", "ulx3s"])
 def test_one_pll_makes_both_clocks(board, tmp_path):
     cores = (Polymul(max_bits=64, levels="", digit_bits=8),)
-    preset = replace(SMALLEST, cores=cores, core_clk_freq=100_000_000)
+    preset = replace(SMALLEST, cores=cores, core_clk_freq=160_000_000)
     gateware = elaborate(tmp_path, BOARDS[board], preset)
     verilog = (gateware / "litegf.v").read_text()
     assert len(re.findall(r"(?m)^(PLLE2_ADV|EHXPLLL) ", verilog)) == 1

@@ -76,7 +76,14 @@ def test_synthesis_fetches_no_router(build):
 
 
 def test_builds_again_only_after_a_change(build, stand_ins):
-    steps = ["--synth-only", "", "", "--synth-only", "--no-dsp", "--no-dsp --sys-clk-freq 40e6"]
+    steps = [
+        "--synth-only",
+        "",
+        "",
+        "--synth-only",
+        "--no-dsp",
+        "--no-dsp --sys-clk-freq 40e6 --core-clk-freq 40e6",
+    ]
     runs = []
     for options in steps:
         assert build(options)[0] == 0

@@ -31,7 +31,7 @@ SYS, CORE = clock("sys", 61, 50), clock("core", 104, 100)
     ("clocks", "log", "cause"),
     [
         (ONE, [clock("sys", 40, 50), SYS], None),
-        (TWO, [CORE, SYS, crossing(19.9)], None),
+        (TWO, [CORE, SYS, crossing(9.9)], None),
         (ONE, [HOLDS, SYS, "Info: Hold-fix: 2 detour(s); 0 hold violation(s) remain."], None),
         (ONE, [clock("sys", 43.2, 12)], "reaches 43.2 MHz, and its clock is 50"),
         (ONE, [SYS, clock("sys", 49.9, 50)], "reaches 49.9 MHz"),
@@ -40,7 +40,7 @@ SYS, CORE = clock("sys", 61, 50), clock("core", 104, 100)
         (TWO, [SYS, CORE, clock("core", 99, 100)], "core clock reaches 99.0 MHz"),
         (TWO, [CORE, clock("sys", 49, 50)], "reaches 49.0 MHz, and its clock is 50"),
         (TWO, [SYS, clock("core", 104, 12)], "no path was timed at the core clock"),
-        (TWO, [SYS, CORE, crossing(20.1)], "a path between the clocks takes 20.1 ns"),
+        (TWO, [SYS, CORE, crossing(10.1)], "a path between the clocks takes 10.1 ns"),
     ],
 )
 def test_the_last_report_of_each_clock_decides(tmp_path, clocks, log, cause):

@@ -19,7 +19,7 @@ from litegf.targets import sim
 from litegf.targets.boards import BOARDS
 
 ARTY = BOARDS["arty-a7-35t"]
-SMALLEST = replace(PRESETS["small"], cores=(CORES["modmul"](),))
+SMALLEST = replace(PRESETS["small"], cores=(CORES["modmul"](),), core_clk_freq=None)
 
 
 def elaborate(folder, board, preset=SMALLEST, **options):
@@ -125,9 +125,11 @@ def test_leds():
 
 @pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
 def test_simulator_takes_a_boards_preset(board):
-    own = replace(PRESETS[board.preset], core_clk_freq=board.core_clk_freq)
+    own = preset_on(board.preset, board.name)
     assert sim.chosen_preset(Namespace(board=board.name, preset=None)) == own
-    assert sim.chosen_preset(Namespace(board=board.name, preset="hqc")) == PRESETS["hqc"]
+    assert (
+        sim.chosen_preset(Namespace(board=board.name, preset="hqc")).cores == PRESETS["hqc"].cores
+    )
     full = sim.chosen_preset(Namespace(board=board.name, preset="full"))
     assert bool(full.omit) == (board.name == "ulx3s") and "bench" not in full.omit
 
