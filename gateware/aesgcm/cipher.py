@@ -43,8 +43,8 @@ class Cipher(wiring.Component):
                 "counter_word": In(WORD_BITS),
                 "wide": In(1),  # all 128 bits count, and not only the last 32
                 "run": In(1),
-                "valid": Out(1),
-                "index": In(range(BLOCK_WORDS)),  # of `word` in its block
+                "valid": Out(1),  # `word` is right in the next cycle
+                "index": In(range(BLOCK_WORDS)),  # of `word` in its block, from a cycle ahead
                 "word": Out(WORD_BITS),
                 "take": In(1),
             }
@@ -87,7 +87,10 @@ class Cipher(wiring.Component):
         keystream = registers("keystream")
         with m.If(advance & finished | (self.take if folded else 0)):
             shift(m, keystream, *state[:columns])
-        m.d.comb += self.word.eq(keystream[0] if folded else word_of(joined(keystream), self.index))
+        if folded:
+            m.d.comb += self.word.eq(keystream[0])
+        else:
+            m.d.sync += self.word.eq(word_of(joined(keystream), self.index))
         with m.If(self.take & self.index.all()):
             m.d.sync += self.valid.eq(0)
         with m.If(ends_phase & finished):

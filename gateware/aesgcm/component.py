@@ -33,7 +33,8 @@ class Aead(wiring.Component):
         m = Module()
         front, datapath = CheckingFrontend(m, self, self._core), self._datapath
         clear = front.serves(CLEAR)
-        m.submodules.datapath = ResetInserter(clear)(datapath)
+        m.submodules.datapath = datapath
+        m.d.comb += datapath.clear.eq(clear)
         results = datapath.source
         idle = datapath.idle & ~datapath.sink.valid & ~results.valid
         if self._hold:

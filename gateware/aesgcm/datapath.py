@@ -28,8 +28,17 @@ class Datapath(wiring.Component):
         self._sequencer, self._schedule = Sequencer(hold), Schedule(columns)
         self._cipher, self._ghash = Cipher(columns), FoldedGhash() if folded else Ghash()
         self._doing = Signal(Plan, name="doing")  # the plan, in its step's second cycle alone
+        # Each of these resets hundreds of flip-flops, so it follows its cause by a cycle.
+        self._forgets_packet = Signal(name="forgets_packet")
+        self._forgets_key = Signal(name="forgets_key")
         super().__init__(
-            {"sink": In(WORDS_IN), "source": Out(WORDS_OUT), "has_key": Out(1), "idle": Out(1)}
+            {
+                "sink": In(WORDS_IN),
+                "source": Out(WORDS_OUT),
+                "clear": In(1),
+                "has_key": Out(1),
+                "idle": Out(1),
+            }
         )
 
     def elaborate(self, platform: object) -> Module:
@@ -37,10 +46,16 @@ class Datapath(wiring.Component):
         sequencer, cipher, ghash, doing = self._sequencer, self._cipher, self._ghash, self._doing
         plan, sink = sequencer.plan, self.sink
         # A packet's end resets all that it touched, so nothing of it stays.
-        m.submodules.sequencer = ResetInserter(doing.judges)(sequencer)
-        m.submodules.cipher = ResetInserter(doing.judges)(cipher)
-        m.submodules.ghash = ResetInserter(doing.judges | doing.restarts_hash)(ghash)
-        m.submodules.schedule = ResetInserter(doing.wipes_key)(self._schedule)
+        ends, forgets_hash = doing.judges | self.clear, Signal()
+        m.d.sync += [
+            self._forgets_packet.eq(ends),
+            forgets_hash.eq(ends | doing.restarts_hash),
+            self._forgets_key.eq(doing.wipes_key | self.clear),
+        ]
+        m.submodules.sequencer = ResetInserter(ends)(sequencer)
+        m.submodules.cipher = ResetInserter(self._forgets_packet)(cipher)
+        m.submodules.ghash = ResetInserter(forgets_hash)(ghash)
+        m.submodules.schedule = ResetInserter(self._forgets_key)(self._schedule)
         self._pace(m)
 
         def under(action: Value, word: Value) -> Value:
@@ -84,7 +99,8 @@ class Datapath(wiring.Component):
             (plan.hashes | plan.digest) & ~self._ghash.ready,
             plan.emits & source.valid & ~source.ready,
             # After a reset too, so no verdict comes before an old key is gone.
-            self._schedule.wiping,
+            self._schedule.wiping | self._forgets_key,
+            self.clear,
         )
         m.d.sync += [sequencer.stepping.eq(1), self._doing.eq(plan)]
         with m.If(hindrances.any()):
@@ -96,7 +112,7 @@ class Datapath(wiring.Component):
         mask, word = registers("mask"), Signal(WORD_BITS, name="closing")
         with m.If(doing.keeps_mask | doing.masked):
             shift(m, mask, self._cipher.word)
-        with m.If(doing.judges):
+        with m.If(self._forgets_packet):
             m.d.sync += [each.eq(0) for each in mask]
         sizes = (sequencer.size, sequencer.aad_size)
         lengths = Cat(Cat(Const(0, 3), size, Const(0, WORD_BITS - 3)) for size in sizes)
@@ -115,8 +131,9 @@ class Datapath(wiring.Component):
         hash_key = registers("hash_key")
         with m.If(doing.keeps_hash_key):
             shift(m, hash_key, cipher.word)
-        with m.If(doing.wipes_key):
+        with m.If(self._forgets_key):
             m.d.sync += [each.eq(0) for each in hash_key]
+        with m.If(doing.wipes_key):
             # 16, 24 and 32 become 0, 1 and 2.
             m.d.sync += schedule.size.eq(Cat(self.sink.p.data[3], self.sink.p.data[5]))
         m.d.comb += [
@@ -137,7 +154,7 @@ class Datapath(wiring.Component):
             m.d.sync += wrong.eq(
                 wrong | Cat(result.word_select(i, 8).any() for i in range(len(wrong)))
             )
-        with m.If(self._doing.judges):
+        with m.If(self._forgets_packet):
             m.d.sync += wrong.eq(0)
         m.d.comb += self._sequencer.differs.eq(wrong.any())
 
@@ -157,3 +174,5 @@ class Datapath(wiring.Component):
                 source.p.by_port.eq(Mux(is_text, self.sink.p.by_port, sequencer.by_port)),
                 source.p.unproven.eq(is_text & (sequencer.command == Command.OPEN)),
             ]
+        with m.If(self.clear):
+            m.d.sync += [source.valid.eq(0), source.p.eq(0)]

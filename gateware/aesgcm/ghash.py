@@ -23,7 +23,7 @@ _X_128 = (0, 1, 2, 7)  # x^128 is the sum of these powers
 
 _PORTS = {
     "key": In(BITS),
-    "ready": Out(1),  # to take a word, and `sum_word` is right
+    "ready": Out(1),  # to take a word in the next cycle, when `sum_word` is right
     "index": In(range(BLOCK_WORDS)),  # of either word in its block, from a cycle ahead
     "put": In(1),
     "word": In(WORD_BITS),
@@ -55,15 +55,17 @@ class Ghash(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         d, digits = self.DIGIT_BITS, -(-BITS // self.DIGIT_BITS)
-        block, total, partial = registers("block"), Signal(BITS, name="sum"), Signal(BITS)
+        block, total = registers("block"), Signal(BITS, name="sum")
+        partial = Signal(BITS, reset_less=True)  # `first` clears it
         step, digit, full = Signal(range(digits + 1)), Signal(d), Signal()
         first, last, closing = Signal(init=1), Signal(), Signal()
-        advance = wire(m, ~last | full, "advance")
+        advance, advanced = wire(m, ~last | full, "advance"), Signal()
 
         def registered(value: Value) -> Value:
-            register = Signal(len(value))
-            with m.If(advance):
-                m.d.sync += register.eq(value)
+            """So many flip-flops can share no enable or reset in time. A wait makes the same
+            product again, and a reset makes a product of 0."""
+            register = Signal(len(value), reset_less=True)
+            m.d.sync += register.eq(value)
             return register
 
         def leaf(a: Value, b: Value) -> Value:
@@ -84,8 +86,11 @@ class Ghash(wiring.Component):
         )
         # The first digit after a reset is wrong, but it multiplies a sum of 0.
         with m.If(advance):
-            m.d.sync += [digit.eq(following[step]), partial.eq(stepped), step.eq(step + 1)]
+            m.d.sync += [digit.eq(following[step]), step.eq(step + 1)]
             m.d.sync += Cat(last, closing, first).eq(Cat(step == digits - 2, last, closing))
+        m.d.sync += [advanced.eq(advance), self.sum_word.eq(word_of(total, self.index))]
+        with m.If(advanced):
+            m.d.sync += partial.eq(stepped)
         with m.If(first):
             m.d.sync += partial.eq(0)
         with m.If(closing):
@@ -93,7 +98,7 @@ class Ghash(wiring.Component):
         with m.If(self.put):
             shift(m, block, self.word)
             m.d.sync += full.eq(self.index.all())
-        m.d.comb += [self.ready.eq(~full), self.sum_word.eq(word_of(total, self.index))]
+        m.d.comb += self.ready.eq(~full)
         return m
 
 

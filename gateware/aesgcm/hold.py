@@ -36,7 +36,9 @@ class Hold(wiring.Component):
         ahead, waiting, wiping = Signal.like(sink.p), Signal(), Signal(init=1)
         fetched, erases, stores = Signal(), Signal(), Signal()
 
-        full = (head ^ tail) == self._words
+        # Words come at most in every other cycle, so this is never late.
+        full = Signal()
+        m.d.sync += full.eq((head ^ tail) == self._words)
         m.d.comb += [
             erases.eq(wiping | fetched & (ahead.failed | source.ready)),
             sink.ready.eq(Mux(sink.p.unproven, ~full & ~erases, ~waiting)),

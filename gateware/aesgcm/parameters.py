@@ -21,6 +21,7 @@ class Aesgcm(Core):
     name = "aesgcm"
     number = 8
     operations = OPERATIONS
+    own_clock = True
 
     folded: bool = option(False, "a quarter of a round a cycle, in about half the LUTs")
     hold: int = option(

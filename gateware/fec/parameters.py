@@ -33,6 +33,7 @@ class Fec(Core):
     name = "fec"
     number = 7
     operations = OPERATIONS
+    own_clock = True
 
     code: str = option(
         "g709", "a preset, `n=255,k=239,poly=11d`, `bch,n=31,k=21,poly=25` or NAND's `m=13,t=8`"
