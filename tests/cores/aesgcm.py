@@ -7,6 +7,7 @@ from tests.gateware import aesgcm_packets
 
 OPTION_ENDS = {"folded": (False, True), "hold": (0, 65536)}
 EMPTIES = (ops.CLEAR, 0)
+WAITS_OUT_ITS_BOUND = True  # a `get` with nothing to give
 
 
 def check(bench, rng):

@@ -17,6 +17,7 @@ from litegf.gateware.verilog import to_verilog
 from litegf.soc.simulator.resting import QUIET_CYCLES, resting_verilog
 from tests.gateware.dma.bench import layout_of
 from tests.programs import run
+from tests.sweeps import cases_of
 
 BENCH = """
 module flop(input clk, d, output reg q = 0);
@@ -114,8 +115,8 @@ def test_a_core_rests_and_no_output_shows_it(name, tmp_path):
     first = wishbone.OPERATIONS // wishbone.WORD_BYTES
     addresses = [first + operation.code for operation in core.operations]
     create = partial(Peripheral, core, direct=bool(core.funct3))
-    # A `get` with nothing to give keeps aesgcm counting for longer than any other pause.
-    long_pause = core.wait_bound + 8 * QUIET_CYCLES if name == "aesgcm" else 0
+    waits_long = getattr(cases_of(name), "WAITS_OUT_ITS_BOUND", False)
+    long_pause = core.wait_bound + 8 * QUIET_CYCLES if waits_long else 0
     differences, rested = compare(create, tmp_path, [0, *addresses], long_pause=long_pause)
     assert differences == 0 and rested > 200
 
