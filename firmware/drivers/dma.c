@@ -3,10 +3,19 @@
 #include "support/secret.h"
 
 #if LGF_HAS_DMA
+#include <generated/soc.h>
+#include <irq.h>
 #include <system.h>
 #else
 #define flush_cpu_dcache()
 #endif
+#if !LGF_HAS_DMA || !defined(CONFIG_CPU_HAS_INTERRUPT)
+#define irq_getie() false
+#endif
+
+/* A transfer empties the data cache, so each load of a table or a saved register would miss. */
+#define INLINE static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 #define REGISTER_AT(index) LGF_BUS_REGISTER(LGF_DMA_BASE, 4 * (index))
 #define REGISTER(name) REGISTER_AT(LGF_DMA_REGISTER_##name)
@@ -18,84 +27,99 @@
 /* The engine's own pipeline leaves the streams still for a few cycles. */
 enum { LEAST_PATIENCE = 16 };
 
-/* The base-2 logarithm of each stream's bytes a symbol. */
-static const uint8_t symbol_shifts[] = LGF_DMA_SYMBOL_SHIFTS;
-
 static const struct region {
     uint32_t origin, size;
     bool writable;
 } regions[] = LGF_DMA_REGIONS;
 
-static bool in_memory(const void *buffer, size_t bytes, bool written) {
-    if (!bytes)
-        return true;
+INLINE bool in_memory(const void *buffer, size_t bytes, bool written) {
+#pragma GCC unroll 8
     for (size_t i = 0; i < sizeof regions / sizeof *regions; i++) {
         uintptr_t offset = (uintptr_t)buffer - regions[i].origin;
-        if (offset < regions[i].size && bytes <= regions[i].size - offset)
-            return regions[i].writable || !written;
+        if ((regions[i].writable || !written) && offset < regions[i].size &&
+            bytes <= regions[i].size - offset)
+            return true;
     }
     return false;
 }
 
-static bool words_in_memory(const uint32_t *words, size_t count, bool written) {
-    return !count || ((uintptr_t)words % 4 == 0 && count <= SIZE_MAX / 4 &&
-                      in_memory(words, 4 * count, written));
+INLINE bool words_in_memory(const uint32_t *words, size_t count, bool written) {
+    return (uintptr_t)words % 4 == 0 && count <= SIZE_MAX / 4 &&
+           in_memory(words, 4 * count, written);
 }
 
-static bool among(uint32_t streams, unsigned number) {
-    return number < sizeof symbol_shifts && streams >> number & 1;
+INLINE bool among(uint32_t streams, unsigned number) {
+    return number < 32 && streams >> number & 1;
 }
 
-static size_t symbols(unsigned stream, size_t bytes) {
-    return bytes >> symbol_shifts[stream];
+/* The base-2 logarithm of a stream's bytes a symbol. */
+INLINE unsigned symbol_shift(unsigned stream) {
+    return (LGF_DMA_OVER_ONE_BYTE >> stream & 1) + (LGF_DMA_OVER_TWO_BYTES >> stream & 1);
 }
 
-static bool whole_symbols(unsigned stream, size_t bytes) {
-    return symbols(stream, bytes) << symbol_shifts[stream] == bytes;
+INLINE size_t symbols(unsigned stream, size_t bytes) {
+    return bytes >> symbol_shift(stream);
 }
 
-static size_t sent_symbols(const struct lgf_dma_transfer *t) {
+INLINE bool whole_symbols(unsigned stream, size_t bytes) {
+    return !(bytes & ~(SIZE_MAX << symbol_shift(stream)));
+}
+
+INLINE size_t sent_symbols(const struct lgf_dma_transfer *t) {
     return symbols(t->sink, t->in_bytes | t->relay_bytes);
 }
 
-static size_t received_symbols(const struct lgf_dma_transfer *t) {
+INLINE size_t received_symbols(const struct lgf_dma_transfer *t) {
     return symbols(t->source, t->out_bytes | t->relay_bytes);
 }
 
-static size_t flag_words(const struct lgf_dma_transfer *t) {
-    return t->flags ? (sent_symbols(t) + 31) / 32 : 0;
+INLINE size_t flag_words(const struct lgf_dma_transfer *t) {
+    return (sent_symbols(t) + 31) / 32;
 }
 
 /* Whether the output is bound to overwrite input that has yet to be read. */
-static bool overtakes(const struct lgf_dma_transfer *t) {
+INLINE bool overtakes(const struct lgf_dma_transfer *t) {
     uintptr_t in = (uintptr_t)t->in, in_end = in + t->in_bytes;
     uintptr_t out = (uintptr_t)t->out, out_end = out + t->out_bytes;
-    bool overlap = t->in_bytes && t->out_bytes && in < out_end && out < in_end;
-    return overlap && (out > in || out_end > in_end);
+    return t->in_bytes && in < out_end && out < in_end && (out > in || out_end > in_end);
 }
 
-static int check(const struct lgf_dma_transfer *t) {
-    if ((t->sink || t->in_bytes || t->relay_bytes) &&
-        !among(t->flags ? LGF_DMA_FLAGGED_SINKS : LGF_DMA_SINKS, t->sink))
+INLINE int check(const struct lgf_dma_transfer *t) {
+    size_t sent = t->in_bytes | t->relay_bytes, received = t->out_bytes | t->relay_bytes;
+    if (t->sink | sent) {
+        if (RARELY(!among(t->flags ? LGF_DMA_FLAGGED_SINKS : LGF_DMA_SINKS, t->sink)))
+            return LGF_ERROR_UNSUPPORTED;
+        if (RARELY(!whole_symbols(t->sink, sent | t->packet_bytes)))
+            return LGF_ERROR_LENGTH;
+        if (RARELY(t->in_bytes && !in_memory(t->in, t->in_bytes, false)))
+            return LGF_DMA_BAD_ADDRESS;
+        if (RARELY(t->flags) && sent && !words_in_memory(t->flags, flag_words(t), false))
+            return LGF_DMA_BAD_ADDRESS;
+    }
+    if (t->source | received && RARELY(!among(LGF_DMA_SOURCES, t->source)))
         return LGF_ERROR_UNSUPPORTED;
-    if ((t->source || t->out_bytes || t->relay_bytes) && !among(LGF_DMA_SOURCES, t->source))
-        return LGF_ERROR_UNSUPPORTED;
-    if (t->relay_bytes && symbol_shifts[t->sink] != symbol_shifts[t->source])
-        return LGF_ERROR_UNSUPPORTED;
-    if (t->relay_bytes && (t->in_bytes || t->out_bytes))
-        return LGF_ERROR_RANGE;
-    if (!whole_symbols(t->sink, t->in_bytes | t->packet_bytes | t->relay_bytes) ||
-        !whole_symbols(t->source, t->out_bytes) || t->status_count > received_symbols(t))
+    if (t->relay_bytes) {
+        if (RARELY(symbol_shift(t->sink) != symbol_shift(t->source)))
+            return LGF_ERROR_UNSUPPORTED;
+        if (RARELY(t->in_bytes | t->out_bytes))
+            return LGF_ERROR_RANGE;
+    } else if (received) {
+        if (RARELY(!whole_symbols(t->source, received)))
+            return LGF_ERROR_LENGTH;
+        if (RARELY(!in_memory(t->out, received, true)))
+            return LGF_DMA_BAD_ADDRESS;
+        if (RARELY(overtakes(t)))
+            return LGF_ERROR_RANGE;
+    }
+    if (!RARELY(t->status_count))
+        return LGF_OK;
+    if (t->status_count > received_symbols(t))
         return LGF_ERROR_LENGTH;
-    if (!in_memory(t->in, t->in_bytes, false) || !in_memory(t->out, t->out_bytes, true) ||
-        !words_in_memory(t->flags, flag_words(t), false) ||
-        !words_in_memory(t->statuses, t->status_count, true))
-        return LGF_DMA_BAD_ADDRESS;
-    return overtakes(t) ? LGF_ERROR_RANGE : LGF_OK;
+    return words_in_memory(t->statuses, t->status_count, true) ? LGF_OK : LGF_DMA_BAD_ADDRESS;
 }
 
 /* Returns the channel's bit for START, or 0 if it has nothing to move. */
-static uint32_t give_buffer(unsigned channel, const void *buffer, size_t bytes) {
+INLINE uint32_t give_buffer(unsigned channel, const void *buffer, size_t bytes) {
     if (!bytes)
         return 0;
     REGISTER_AT(LGF_DMA_REGISTER_FIRST + channel) = (uintptr_t)buffer;
@@ -103,7 +127,7 @@ static uint32_t give_buffer(unsigned channel, const void *buffer, size_t bytes) 
     return 1u << channel;
 }
 
-static void start_engine(const struct lgf_dma_transfer *t, uint32_t patience, uint32_t start) {
+INLINE void start_engine(const struct lgf_dma_transfer *t, uint32_t patience, uint32_t start) {
 #ifdef LGF_DMA_OWN_PORT_ORIGIN
     /* The engine could overtake stores that still wait in the CPU's own port to DRAM. A load that
      * misses the cache follows them through it. */
@@ -120,10 +144,13 @@ static void start_engine(const struct lgf_dma_transfer *t, uint32_t patience, ui
     REGISTER(PACKET_SYMBOLS) = symbols(t->sink, t->packet_bytes);
     REGISTER(OUT_SYMBOLS) = received_symbols(t);
     REGISTER(PATIENCE) = patience;
-    REGISTER(START) = start | give_buffer(LGF_DMA_CHANNEL_IN, t->in, t->in_bytes) |
-                      give_buffer(LGF_DMA_CHANNEL_OUT, t->out, t->out_bytes) |
-                      give_buffer(LGF_DMA_CHANNEL_FLAGS, t->flags, 4 * flag_words(t)) |
-                      give_buffer(LGF_DMA_CHANNEL_STATUSES, t->statuses, 4 * t->status_count);
+    start |= give_buffer(LGF_DMA_CHANNEL_IN, t->in, t->in_bytes);
+    start |= give_buffer(LGF_DMA_CHANNEL_OUT, t->out, t->out_bytes);
+    if (LGF_DMA_FLAGGED_SINKS && RARELY(t->flags))
+        start |= give_buffer(LGF_DMA_CHANNEL_FLAGS, t->flags, 4 * flag_words(t));
+    if (RARELY(t->status_count))
+        start |= give_buffer(LGF_DMA_CHANNEL_STATUSES, t->statuses, 4 * t->status_count);
+    REGISTER(START) = start;
 }
 
 /* Without the engine, the CPU keeps the engine's counts. */
@@ -156,19 +183,65 @@ static inline uint32_t take(const struct lgf_dma_transfer *t, struct progress *p
     return symbol;
 }
 
-static uint32_t read_symbol(struct progress *p) {
-    uint32_t symbol = p->in[0];
-    for (size_t i = 1; i < p->in_size; i++)
-        symbol |= (uint32_t)p->in[i] << 8 * i;
-    p->in += p->in_size;
+INLINE uint32_t read_symbol(const uint8_t **in, size_t size) {
+    uint32_t symbol = (*in)[0];
+    for (size_t i = 1; i < size; i++)
+        symbol |= (uint32_t)(*in)[i] << 8 * i;
+    *in += size;
     return symbol;
 }
 
-static void write_symbol(struct progress *p, uint32_t symbol) {
-    p->out[0] = symbol;
-    for (size_t i = 1; i < p->out_size; i++)
-        p->out[i] = symbol >> 8 * i;
-    p->out += p->out_size;
+INLINE void write_symbol(uint8_t **out, size_t size, uint32_t symbol) {
+    (*out)[0] = symbol;
+    for (size_t i = 1; i < size; i++)
+        (*out)[i] = symbol >> 8 * i;
+    *out += size;
+}
+
+/* How many of the next symbols have no mark and no flag. */
+static size_t unmarked_symbols(const struct lgf_dma_transfer *t, const struct progress *p) {
+    size_t in_packet = p->sent - p->packet_start, left = p->to_send - p->sent;
+    if (!in_packet)
+        return 0;
+    if (p->packet_symbols && p->packet_symbols - in_packet < left)
+        left = p->packet_symbols - in_packet;
+    if (!t->flags)
+        return left - 1;
+    size_t count = 0, most = 32 - p->sent % 32;
+    uint32_t flags = t->flags[p->sent / 32] >> p->sent % 32;
+    while (flags && !(flags >> count & 1))
+        count++;
+    count = flags ? count : most;
+    return count < left ? count : left - 1;
+}
+
+/* Nearly all symbols need no counts, marks or statuses. This moves such ones, of `size` bytes,
+ * until another kind is due or the streams pause. */
+INLINE void hurry(const struct lgf_dma_transfer *t, struct progress *p, size_t size) {
+    enum { WAITS = LGF_DMA_STATE_SINK_WAITS, OFFERS = LGF_DMA_STATE_SOURCE_OFFERS };
+    const uint8_t *in = p->in, *stop = in + size * unmarked_symbols(t, p);
+    uint8_t *out = p->out, *end = p->out_end;
+    if (in != stop) {
+        REGISTER(MARKS) = 0;
+        while (in != stop && !STATE)
+            REGISTER(SYMBOL) = read_symbol(&in, size);
+        const uint8_t *both = stop - in < end - out ? stop : in + (end - out);
+        while (in != both && STATE == OFFERS) {
+            uint32_t sent = read_symbol(&in, size), received = REGISTER(SYMBOL);
+            REGISTER(TAKE) = 0;
+            REGISTER(SYMBOL) = sent;
+            write_symbol(&out, size, received);
+        }
+        p->sent += (in - p->in) / size;
+        p->in = in;
+    }
+    for (uint32_t state = p->sent == p->to_send ? OFFERS : OFFERS | WAITS;
+         out != end && STATE == state;) {
+        uint32_t received = REGISTER(SYMBOL);
+        REGISTER(TAKE) = 0;
+        write_symbol(&out, size, received);
+    }
+    p->out = out;
 }
 
 /* Does the whole transfer. Returns false if the streams stalled. */
@@ -178,26 +251,35 @@ static bool feed(const struct lgf_dma_transfer *t, uint32_t patience) {
         .in = t->in,
         .out = t->out,
         .out_end = (uint8_t *)t->out + t->out_bytes,
-        .in_size = 1u << symbol_shifts[t->sink],
-        .out_size = 1u << symbol_shifts[t->source],
+        .in_size = 1u << symbol_shift(t->sink),
+        .out_size = 1u << symbol_shift(t->source),
         .packet_symbols = symbols(t->sink, t->packet_bytes),
         .to_send = sent_symbols(t),
     };
+    size_t alike = p.in_size == p.out_size && !t->relay_bytes ? p.in_size : 0;
     for (uint32_t idle_polls = 0; idle_polls <= patience / FEWEST_CYCLES_A_POLL; idle_polls++) {
         uint32_t state = STATE;
+        bool moved = false;
         if (!(state & LGF_DMA_STATE_SINK_WAITS)) {
             if (p.sent == p.to_send) {
                 if (p.out == p.out_end)
                     return p.statuses == t->status_count;
             } else if (!t->relay_bytes || state & LGF_DMA_STATE_SOURCE_OFFERS) {
-                offer(t, &p, t->relay_bytes ? take(t, &p, state) : read_symbol(&p));
-                idle_polls = 0;
+                offer(t, &p, t->relay_bytes ? take(t, &p, state) : read_symbol(&p.in, p.in_size));
+                moved = true;
             }
         }
         if (state & LGF_DMA_STATE_SOURCE_OFFERS && p.out != p.out_end) {
-            write_symbol(&p, take(t, &p, state));
-            idle_polls = 0;
+            write_symbol(&p.out, p.out_size, take(t, &p, state));
+            moved = true;
         }
+        if (!moved)
+            continue;
+        idle_polls = 0;
+        if (alike == 1)
+            hurry(t, &p, 1);
+        else if (alike == 2 && LGF_DMA_OVER_ONE_BYTE != LGF_DMA_OVER_TWO_BYTES)
+            hurry(t, &p, 2);
     }
     return false;
 }
@@ -224,30 +306,77 @@ void lgf_dma_release(void) {
 
 /* Starts the reserved transfer. Without the engine it has then ended; if `quiet`, with no trace but
  * the value returned. */
-static int launch(const struct lgf_dma_transfer *transfer, bool quiet) {
+static __attribute__((noinline)) int launch(const struct lgf_dma_transfer *transfer, bool quiet) {
     uint32_t patience = transfer->patience ? transfer->patience : LGF_DMA_DEFAULT_PATIENCE;
     if (patience < LEAST_PATIENCE)
         patience = LEAST_PATIENCE;
     bool stalled = false;
     BARRIER();
-    REGISTER(SINK) = transfer->sink;
-    REGISTER(SOURCE) = transfer->source;
+    /* The compiler would load each field again after each store to a register. */
+    const struct lgf_dma_transfer t = *transfer;
+    REGISTER(SINK) = t.sink;
+    REGISTER(SOURCE) = t.source;
     if (LGF_HAS_DMA) {
-        start_engine(transfer, patience, quiet * LGF_DMA_START_QUIET);
+        start_engine(&t, patience, quiet * LGF_DMA_START_QUIET);
     } else {
-        stalled = !feed(transfer, patience);
+        stalled = !feed(&t, patience);
         BARRIER();
         REGISTER(END) = quiet ? 0 : LGF_DMA_STATE_ENDED | stalled * LGF_DMA_STATE_STALLED;
     }
     reserved = false;
-    return stalled ? LGF_DMA_STALLED : LGF_OK;
+    return stalled && quiet ? LGF_DMA_STALLED : LGF_OK;
+}
+
+/* When the data cache is emptied, if the engine writes. That takes over a hundred cycles. */
+enum flush { NEVER, MEANWHILE, AFTERWARDS };
+
+/* It loads nothing that could be cached, so a cache that is emptied meanwhile stays empty. */
+static __attribute__((noinline)) int collect(enum flush flush) {
+    uint32_t state = STATE;
+    if (!(state & LGF_DMA_STATE_WROTE))
+        flush = NEVER;
+    if (flush == MEANWHILE) {
+        flush_cpu_dcache();
+    }
+    /* Each poll takes the bus from the engine, and each pause delays the news of the end. Pauses
+     * that grow evenly keep both losses near the square root of the transfer's time. */
+    for (unsigned pause = 0; state & LGF_DMA_STATE_BUSY; pause++, state = STATE)
+        for (unsigned i = 0; i < pause; i++)
+            BARRIER();
+    if (flush == AFTERWARDS) {
+        flush_cpu_dcache();
+    }
+    BARRIER();
+    REGISTER(COLLECT) = 0;
+    /* Stores are posted. Reading waits for that one, so the interrupt is low on return. */
+    (void)STATE;
+    if (state & LGF_DMA_STATE_BAD_ADDRESS)
+        return LGF_DMA_BAD_ADDRESS;
+    return state & LGF_DMA_STATE_STALLED ? LGF_DMA_STALLED : LGF_OK;
+}
+
+int lgf_dma_wait(void) {
+    /* An interrupt handler might load what shares a line with the output. */
+    return collect(irq_getie() ? AFTERWARDS : MEANWHILE);
+}
+
+int lgf_dma_wait_unseen(void) {
+    return collect(NEVER);
+}
+
+void lgf_dma_show(void) {
+    flush_cpu_dcache();
+    BARRIER();
 }
 
 int lgf_dma_start(const struct lgf_dma_transfer *transfer) {
     int error = lgf_dma_reserve(transfer);
-    if (!error)
-        launch(transfer, false);
-    return error;
+    /* Once the engine runs, each miss of the CPU's waits for the bus. So nothing follows this. */
+    return error ? error : launch(transfer, false);
+}
+
+void lgf_dma_start_reserved(const struct lgf_dma_transfer *transfer) {
+    launch(transfer, LGF_HAS_DMA);
 }
 
 int lgf_dma_run_reserved(const struct lgf_dma_transfer *transfer) {
@@ -275,23 +404,4 @@ int lgf_dma_drain(unsigned source) {
 
 bool lgf_dma_busy(void) {
     return STATE & LGF_DMA_STATE_BUSY;
-}
-
-int lgf_dma_wait(void) {
-    /* Each poll takes the bus from the engine, and each pause delays the news of the end. Pauses
-     * that grow evenly keep both losses near the square root of the transfer's time. */
-    uint32_t state;
-    for (unsigned pause = 0; (state = STATE) & LGF_DMA_STATE_BUSY; pause++)
-        for (unsigned i = 0; i < pause; i++)
-            BARRIER();
-    if (state & LGF_DMA_STATE_WROTE) {
-        flush_cpu_dcache();
-    }
-    BARRIER();
-    REGISTER(COLLECT) = 0;
-    /* Stores are posted. Reading waits for that one, so the interrupt is low on return. */
-    (void)STATE;
-    if (state & LGF_DMA_STATE_BAD_ADDRESS)
-        return LGF_DMA_BAD_ADDRESS;
-    return state & LGF_DMA_STATE_STALLED ? LGF_DMA_STALLED : LGF_OK;
 }

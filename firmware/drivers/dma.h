@@ -70,9 +70,16 @@ int lgf_dma_run(const struct lgf_dma_transfer *transfer);
 int lgf_dma_drain(unsigned source);
 
 /* Internal: lgf_dma_run in two steps, for a driver that must know that the transfer will run before
- * it sets its core going. After a reservation that succeeded, call one of the other two. */
+ * it sets its core going. After a reservation that succeeded, call one of the other three.
+ * A start is followed by a wait, and with the engine raises no interrupt. */
 int lgf_dma_reserve(const struct lgf_dma_transfer *transfer);
 int lgf_dma_run_reserved(const struct lgf_dma_transfer *transfer);
+void lgf_dma_start_reserved(const struct lgf_dma_transfer *transfer);
 void lgf_dma_release(void);
+
+/* Internal: lgf_dma_wait in two steps. The CPU may read stale output until the second, which can
+ * serve many transfers. */
+int lgf_dma_wait_unseen(void);
+void lgf_dma_show(void);
 
 LGF_END_DECLS

@@ -15,8 +15,18 @@ static size_t parity_bytes(const struct lgf_fec *fec) {
     return fec->parity_symbols * row_bytes(fec);
 }
 
-static size_t count_blocks(size_t size, size_t block_bytes) {
-    return size ? (size - 1) / block_bytes + 1 : 0;
+static size_t block_bytes(const struct lgf_fec *fec) {
+    return data_bytes(fec) + parity_bytes(fec);
+}
+
+/* A division takes 34 cycles, which a job of one block can do without. */
+static size_t count_blocks(size_t size, size_t each) {
+    return size <= each ? size != 0 : (size - 1) / each + 1;
+}
+
+static bool whole_rows(const struct lgf_fec *fec, size_t size) {
+    size_t row = row_bytes(fec);
+    return row <= 2 ? !(size & (row - 1)) : size % row == 0;
 }
 
 int lgf_fec_shorten(struct lgf_fec *fec, unsigned data_symbols) {
@@ -26,16 +36,24 @@ int lgf_fec_shorten(struct lgf_fec *fec, unsigned data_symbols) {
     return LGF_OK;
 }
 
-ptrdiff_t lgf_fec_encoded_size(const struct lgf_fec *fec, size_t size) {
+static inline ptrdiff_t encoded_size(const struct lgf_fec *fec, size_t size) {
     uint64_t total = size + (uint64_t)count_blocks(size, data_bytes(fec)) * parity_bytes(fec);
-    return size % row_bytes(fec) || total > PTRDIFF_MAX ? LGF_ERROR_LENGTH : (ptrdiff_t)total;
+    return !whole_rows(fec, size) || total > PTRDIFF_MAX ? LGF_ERROR_LENGTH : (ptrdiff_t)total;
+}
+
+static inline ptrdiff_t decoded_size(const struct lgf_fec *fec, size_t size, size_t blocks) {
+    size_t parity = parity_bytes(fec), last = size - (blocks - 1) * block_bytes(fec);
+    if (size > PTRDIFF_MAX || !whole_rows(fec, size) || last <= parity)
+        return LGF_ERROR_LENGTH;
+    return fec->keep_parity ? size : size - blocks * parity;
+}
+
+ptrdiff_t lgf_fec_encoded_size(const struct lgf_fec *fec, size_t size) {
+    return encoded_size(fec, size);
 }
 
 ptrdiff_t lgf_fec_decoded_size(const struct lgf_fec *fec, size_t size) {
-    size_t parity = parity_bytes(fec), block = data_bytes(fec) + parity, rest = size % block;
-    if (size > PTRDIFF_MAX || rest % row_bytes(fec) || (rest && rest <= parity))
-        return LGF_ERROR_LENGTH;
-    return fec->keep_parity ? size : size - count_blocks(size, block) * parity;
+    return decoded_size(fec, size, count_blocks(size, block_bytes(fec)));
 }
 
 /* `error` is the transfer's. */
@@ -86,7 +104,7 @@ static bool has_too_many_bits(const struct lgf_fec *fec, const uint8_t *data, si
 }
 
 static int encode(struct lgf_fec *fec, void *blocks, const void *data, size_t size, bool wait) {
-    ptrdiff_t out_bytes = lgf_fec_encoded_size(fec, size);
+    ptrdiff_t out_bytes = encoded_size(fec, size);
     if (out_bytes < 0)
         return out_bytes;
     struct lgf_dma_transfer transfer = {.sink = fec->encoder_sink,
@@ -103,21 +121,20 @@ static int encode(struct lgf_fec *fec, void *blocks, const void *data, size_t si
 
 static int decode(struct lgf_fec *fec, void *data, const void *blocks, size_t size,
                   const uint32_t *erasures, int32_t *results, bool wait) {
-    ptrdiff_t out_bytes = lgf_fec_decoded_size(fec, size);
+    size_t count = count_blocks(size, block_bytes(fec));
+    ptrdiff_t out_bytes = decoded_size(fec, size, count);
     if (out_bytes < 0)
         return out_bytes;
-    size_t block = data_bytes(fec) + parity_bytes(fec);
     struct lgf_dma_transfer transfer = {.sink = fec->decoder_sink,
                                         .in = blocks,
                                         .in_bytes = size,
-                                        .packet_bytes = block,
+                                        .packet_bytes = block_bytes(fec),
                                         .flags = erasures,
                                         .source = fec->decoder_source,
                                         .out = data,
                                         .out_bytes = out_bytes,
                                         .statuses = (uint32_t *)results,
-                                        .status_count =
-                                            results ? count_blocks(size, block) * fec->depth : 0};
+                                        .status_count = results ? count * fec->depth : 0};
     return start(fec, &transfer, wait);
 }
 

@@ -3,7 +3,6 @@
 from dataclasses import astuple, dataclass
 
 from amaranth.lib.wiring import In, Out
-from amaranth.utils import exact_log2
 
 from litegf.gateware.core import Constant
 from litegf.gateware.fabric.dma.layout import Layout, attached_name, symbol_bytes
@@ -41,11 +40,13 @@ class DmaPlacement:
         """Each becomes the macro `LGF_DMA_<KEY>`. A set of streams has a bit for each number."""
         layout = self.layout
         sinks = layout.numbered(In)
+        sizes = list(enumerate(map(symbol_bytes, layout.streams), start=1))
         return {
             "sinks": sum(1 << number for number in sinks),
             "flagged_sinks": sum(1 << number for number, sink in sinks.items() if sink.sideband),
             "sources": sum(1 << number for number in layout.numbered(Out)),
-            "symbol_shifts": (0, *(exact_log2(symbol_bytes(each)) for each in layout.streams)),
+            "over_one_byte": sum(1 << number for number, size in sizes if size > 1),
+            "over_two_bytes": sum(1 << number for number, size in sizes if size > 2),
             "regions": tuple(map(astuple, layout.regions)) or ((0, 0, 0),),
             **({} if self.dram is None else {"own_port_origin": self.dram}),
             **{
