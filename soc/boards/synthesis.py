@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from litegf.soc.boards.board import Device
+from litegf.soc.boards.netlist import Netlist
 from litegf.soc.build import yosys
 from litegf.soc.build.cache import cached
 
@@ -34,5 +35,9 @@ def synthesize(
         ).items():
             (folder / name).write_text(text)
         yosys.run("Synthesising", script, folder, TOP)
+        if apart and device.family == "artix7":
+            netlist = Netlist.read(folder / NETLIST, TOP)
+            netlist.merge_twin_inputs()
+            netlist.write(folder / NETLIST)
 
     return cached("netlist", [identity, *memories.values(), *script, yosys.version()], build)

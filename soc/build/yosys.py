@@ -87,8 +87,7 @@ def recipe(
         kept = f"hierarchy -top {top}; setattr -mod -set keep_hierarchy 1 {' '.join(apart)}"
         synthesis = [kept, *synthesis, "setattr -mod -unset keep_hierarchy; flatten; opt_clean"]
         if family == "artix7":
-            # Two ports may have one net, and nextpnr mishandles a LUT that takes a net twice.
-            synthesis.append("opt_lut_ins -tech xilinx")
+            synthesis.append("opt_lut_ins -tech xilinx")  # some of their ports are constants
     return [
         f"read_verilog -defer {' '.join(sources)}",
         # LiteX spells this attribute as Vivado does.

@@ -35,6 +35,16 @@ def test_refuses_what_nextpnr_mishandles(hazard, message):
         hazards.check(Netlist({"fine": cell("LUT2"), "culprit": hazard}))
 
 
+def test_a_lut_that_takes_a_net_twice_becomes_a_smaller_one():
+    lut = cell("LUT3", INIT="11001010")  # I2 ? I1 : I0
+    lut["connections"] = {"I0": [7], "I1": [8], "I2": [7], "O": [9]}
+    netlist = Netlist({"lut": lut})
+    netlist.merge_twin_inputs()
+    assert (lut["type"], lut["parameters"]["INIT"]) == ("LUT2", "1000")
+    assert lut["connections"] == {"I0": [7], "I1": [8], "O": [9]}
+    hazards.check(netlist)
+
+
 def test_accepts_plain_memories():
     cells = [cell("RAMB18E1", INIT_00="0101"), cell("RAM32M", INIT_A="00xx"), dsp(AREG="1")]
     netlist = Netlist(dict(enumerate(cells)))
