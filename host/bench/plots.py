@@ -1,6 +1,6 @@
 """Small charts, whose SVG files have the same bytes for the same figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
@@ -33,6 +33,19 @@ def chart(path: Path, height: float) -> Iterator["Axes"]:
         sheet = figure.Figure(figsize=(7, height), layout="constrained")
         yield sheet.add_subplot()
         sheet.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
+
+
+def label_points(axes: "Axes", points: Sequence[tuple[float, float, str]]) -> None:
+    """Names each point on its left, unless an earlier name is in the way. Call it last."""
+    axes.figure.draw_without_rendering()
+    taken: list[Any] = []
+    for x, y, name in points:
+        label = axes.annotate(name, (x, y), (-7, 0), textcoords="offset points", size=6)
+        label.set(ha="right", va="center", in_layout=False)
+        if label.get_window_extent().count_overlaps(taken):
+            label.remove()
+        else:
+            taken.append(label.get_window_extent().padded(1))
 
 
 def curves(table: Table) -> list[str]:

@@ -19,8 +19,8 @@ _LACKING = re.compile(r"this SoC has no|unknown (command|benchmark)|memory")
 
 
 class Runner:
-    def __init__(self, lab: Lab) -> None:
-        self._lab, self._commit = lab, provenance.commit()
+    def __init__(self, lab: Lab, sizes: Sequence[int] = ()) -> None:
+        self._lab, self._sizes, self._commit = lab, sizes, provenance.commit()
         self._surveys: dict[str, Survey] = {}
 
     def is_current(self, table: Table) -> bool:
@@ -59,7 +59,7 @@ class Runner:
         return self._surveys[name]
 
     def _benchmark(self, name: str) -> Benchmark:
-        added = chosen.benchmarks(self._lab.cores, quick=False)
+        added = chosen.benchmarks(self._lab.cores, self._sizes, quick=False)
         return added.get(name) or catalogue.benchmarks(name.partition(".")[0])[name]
 
 

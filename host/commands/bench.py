@@ -7,7 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 from litegf.gateware.core import Core
+from litegf.gateware.polymul import Polymul
 from litegf.gateware.registry import CORES
+from litegf.host import sizes
 from litegf.host.bench import chosen, files, formats, layout
 from litegf.host.bench.catalogue import SUITES, benchmarks, merged, paper_of
 from litegf.host.bench.lab import Lab, measured_preset
@@ -30,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "[all, or those of the cores that are given options]",
     )
     parser.add_argument("--paper", choices=PAPERS, help="only the suites that answer this paper")
+    sizes.add_argument(parser, "measure polymul's products")
     parser.add_argument("--quick", action="store_true", help="skip synthesis and long runs")
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--port", help="a board's serial port, in place of the simulated SoC")
@@ -70,6 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     cores = with_preset_options(measured_preset(), args).cores
     _check_choice(args, cores)
+    _check_sizes(args, cores)
     kept = args.update.read_bytes() if args.update and args.update.is_file() else None
     tables = files.read_tables(args.update) if kept else []
     read = merged(table for path in args.saved or () for table in files.read_tables(path))
@@ -93,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
     for table in read:
         keep(table)
     with closing(Lab(None if args.port is None else Client.open(args.port).shell, cores)) as lab:
-        runner = Runner(lab)
+        runner = Runner(lab, sizes.chosen(args))
         if args.resume or args.stale:
             current += [t for t in tables if t.name in names and runner.is_current(t)]
             names = [name for name in names if name not in {table.name for table in current}]
@@ -134,13 +138,26 @@ def _check_choice(args: argparse.Namespace, cores: Sequence[Core]) -> None:
         suite = name.partition(".")[0]
         if suite not in SUITES:
             raise ValueError(f"there is no suite '{suite}'; the suites are {', '.join(SUITES)}")
-        if name != suite and name not in (known := benchmarks(suite)):
+        if name not in (suite, chosen.SIZES) and name not in (known := benchmarks(suite)):
             raise ValueError(f"there is no table '{name}'; that suite has {', '.join(known)}")
     for flag in ("quick", "resume", "stale"):
         if getattr(args, flag) and args.saved:
             raise ValueError(f"--{flag} chooses what to measure, and --from measures nothing")
         if getattr(args, flag) and flag != "quick" and not args.update:
             raise ValueError(f"--{flag} needs --update, which names the figures so far")
+
+
+def _check_sizes(args: argparse.Namespace, cores: Sequence[Core]) -> None:
+    if not args.bits:
+        return
+    longest = max(sizes.chosen(args))
+    if args.saved or args.update:
+        raise ValueError("--bits can't go with --from or --update")
+    limits = [core.max_bits for core in cores if isinstance(core, Polymul)]
+    if not (limits and _wanted(chosen.SIZES, args)):
+        raise ValueError("--bits is for polymul, which that choice leaves out")
+    if longest > limits[0] and not args.port:
+        raise ValueError(f"polymul has room for {limits[0]} bits: add --polymul-max-bits {longest}")
 
 
 def _check_outputs(args: argparse.Namespace, kept: bytes | None) -> None:
@@ -168,7 +185,7 @@ def _wanted(name: str, args: argparse.Namespace) -> bool:
 
 def _benchmarks(args: argparse.Namespace, cores: Sequence[Core]) -> list[str]:
     changed = [core.name for core in cores if changed_flags(core)]
-    suites = changed if changed and not (args.suites or args.paper) else SUITES
+    suites = changed if (changed or args.bits) and not (args.suites or args.paper) else SUITES
     every = [name for suite in suites for name in benchmarks(suite, quick=args.quick)]
-    every += chosen.benchmarks(cores, quick=args.quick)
+    every += chosen.benchmarks(cores, sizes.chosen(args), quick=args.quick)
     return [name for name in every if _wanted(name, args)]

@@ -9,8 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from litegf.gateware import polynomial
-from litegf.gateware.catalogue.fields import Field, parse_fields
+from litegf.gateware.catalogue.fields import parse_fields
 from litegf.gateware.registry import CORES
+from litegf.host import sizes
 from litegf.host.explore import report, spaces
 from litegf.host.explore.budget import DEVICES, USABLE_PERCENT, Budget
 from litegf.host.explore.search import best, search, with_clocks
@@ -31,9 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
         add = options.add_argument
         if name == "polymul":
-            add("--bits", type=int, required=True, metavar="P", help="the operands' length")
+            sizes.add_argument(options, "the operands' bits", required=True)
         else:
-            add("--field", required=True, help="exponents, as 233,74,0, or a standard degree")
+            several = "; or several, as 163,233/127,1,0" if name == "gf2m" else ""
+            add(
+                "--field",
+                required=True,
+                help=f"exponents, as 233,74,0, or a standard degree{several}",
+            )
         add("--device", help=f"all its block RAM and {USABLE_PERCENT}%% of its LUTs: {DEVICES}")
         add("--luts", type=int, metavar="N", help="at most this many, whatever the device")
         add("--block-rams", type=float, metavar="N", help="likewise, in RAMB36 or DP16KD")
@@ -108,16 +114,12 @@ def _budget(args: argparse.Namespace) -> Budget:
 def _space(args: argparse.Namespace) -> list[spaces.Candidate]:
     fixed = given_options(CORES[args.core](), args)
     if args.core == "polymul":
-        return spaces.polymul(args.bits, **fixed)
+        return spaces.polymul(*sizes.chosen(args), **fixed)
     if args.core == "gf2m":
-        return spaces.gf2m(_field(args.field), **fixed)
+        return spaces.gf2m(*parse_fields(args.field), **fixed)
     if args.field.isdecimal():
-        return spaces.modmul(_field(args.field).modulus, **fixed)
-    return spaces.modmul(polynomial.parse_exponents(args.field), **fixed)
-
-
-def _field(text: str) -> Field:
-    field, *others = parse_fields(text)
-    if others:
-        raise ValueError("--field takes the one field to rank by; --gf2m-fields builds in others")
-    return field
+        return spaces.modmul(parse_fields(args.field)[0].modulus, **fixed)
+    modulus = 0 if "/" in args.field else polynomial.parse_exponents(args.field)
+    if not modulus & 1:
+        raise ValueError("modmul is built for one field: give its degree, or exponents down to 0")
+    return spaces.modmul(modulus, **fixed)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, TypeVar
 
+from litegf.gateware.catalogue.fields import show_fields
 from litegf.gateware.core import Core
 from litegf.gateware.gf2m import Field, Gf2m
 from litegf.gateware.gf2m.parameters import DIGITS
@@ -12,6 +13,7 @@ from litegf.gateware.modmul import Modmul
 from litegf.gateware.modmul.algorithms import ALGORITHMS
 from litegf.gateware.polymul import Polymul
 from litegf.gateware.polymul.parameters import MAX_BITS, MAX_WORD_BITS, WIDTHS
+from litegf.gateware.polynomial import format_exponents
 from litegf.soc.options import flag
 from litegf.soc.resources import Resources
 
@@ -28,12 +30,13 @@ _ECP5_LUTS, _ECP5_BLOCK_RAMS = 1.4, 2
 @dataclass(frozen=True)
 class Candidate:
     core: Core
-    cycles: int
+    cycles: int  # of one product at each size
     area: Resources  # until it is synthesised, an estimate of the LUTs and block RAMs alone
     synthesised: bool = False
     failure: str = ""  # why synthesis or routing gave nothing
     family: str = "artix7"
     mhz: float | None = None  # once it is routed
+    by_size: tuple[tuple[str, int], ...] = ()  # each size as it is typed, and its cycles
 
     @property
     def microseconds(self) -> float | None:
@@ -49,8 +52,9 @@ class Candidate:
         return " ".join(f"{flag(self.core, name)} {value}" for name, value in settings)
 
 
-def polymul(bits: int, **fixed: Any) -> list[Candidate]:
-    """For a product mod x^bits + 1. In each space, `fixed` options are not varied."""
+def polymul(*sizes: int, **fixed: Any) -> list[Candidate]:
+    """For a product mod x^P + 1 at each size. In each space, `fixed` options are not varied."""
+    bits = max(sizes)
     shapes = [(digit, 0) for digit in WIDTHS if digit < _WIDEST_DIGIT]
     shapes += product([_WIDEST_DIGIT], range((MAX_WORD_BITS // WIDTHS[0]).bit_length()))
     builds = (
@@ -61,23 +65,23 @@ def polymul(bits: int, **fixed: Any) -> list[Candidate]:
     return _candidates(
         Polymul,
         builds,
-        cycles=lambda core: core.cycles(bits),
+        cycles=lambda core: {str(size): core.cycles(size) for size in sizes},
         family=lambda core: (core.digit_bits, core.multipliers),
     )
 
 
-def gf2m(field: Field, **fixed: Any) -> list[Candidate]:
-    """For a product between registers, which needs the one before it."""
-    if field not in fixed.get("fields", [field]):
-        raise ValueError(f"the field {field} is not among those that the core is to have")
+def gf2m(*fields: Field, **fixed: Any) -> list[Candidate]:
+    """For a product between registers in each field, which needs the one before it."""
+    if absent := [field for field in fields if field not in fixed.get("fields", fields)]:
+        raise ValueError(f"the field {absent[0]} is not among those that the core is to have")
     builds = (
-        {"fields": (field,), "digit": digit, "step": step, **fixed}
+        {"fields": fields, "digit": digit, "step": step, **fixed}
         for digit, step in product(DIGITS, _GF2M_STEPS)
     )
     return _candidates(
         Gf2m,
         builds,
-        cycles=lambda core: core.multiply_cycles(field),
+        cycles=lambda core: {show_fields((each,)): core.multiply_cycles(each) for each in fields},
         family=lambda core: core.digit,
     )
 
@@ -93,7 +97,7 @@ def modmul(modulus: int, **fixed: Any) -> list[Candidate]:
     return _candidates(
         Modmul,
         builds,
-        cycles=lambda core: core.cycles,
+        cycles=lambda core: {format_exponents(modulus): core.cycles},
         family=lambda core: core.algorithm,
     )
 
@@ -109,7 +113,7 @@ def _candidates(
     kind: type[C],
     builds: Iterable[dict[str, Any]],
     *,
-    cycles: Callable[[C], int],
+    cycles: Callable[[C], dict[str, int]],
     family: Callable[[C], object],
 ) -> list[Candidate]:
     """Keeps the builds that the core accepts; of one family and speed, the first alone."""
@@ -118,11 +122,13 @@ def _candidates(
     for options in builds:
         try:
             core = kind(**options)
-            count = cycles(core)
+            counts = cycles(core)
         except ValueError as error:
             refusals.append(error)
         else:
-            found.setdefault((family(core), count), Candidate(core, count, _estimate(core)))
+            total = sum(counts.values())
+            candidate = Candidate(core, total, _estimate(core), by_size=tuple(counts.items()))
+            found.setdefault((family(core), total), candidate)
     if not found:
         raise refusals[0]
     return list(found.values())

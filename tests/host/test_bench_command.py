@@ -20,6 +20,7 @@ from amaranth.hdl import Fragment
 from litegf.gateware.catalogue.fields import parse_fields
 from litegf.gateware.gf2m import Gf2m
 from litegf.gateware.modmul import Modmul
+from litegf.gateware.polymul import Polymul
 from litegf.host.bench import formats
 from litegf.host.bench.digests import Survey
 from litegf.host.bench.files import read_tables
@@ -29,6 +30,7 @@ from litegf.host.bench.suites import modmul, mpint
 from litegf.host.bench.table import Figure, Table
 from litegf.host.cli import main
 from litegf.host.transport import checked
+from litegf.soc.options import changed_flags
 from litegf.soc.resources import Resources
 from litegf.targets import sim
 from tests.conftest import small_preset
@@ -329,6 +331,10 @@ def test_a_failure_on_a_board_is_not_skipped(litegf, board):
         ("--json absent/all.json", "there is no folder absent"),
         ("--page page", "needs a suffix"),
         ("--port absent", "can't open absent"),
+        ("simd --bits 100", "--bits is for polymul"),
+        ("--cores simd --bits 100", "--bits is for polymul"),
+        ("--bits 100,60000", "add --polymul-max-bits 60000"),
+        ("--bits 100 --update all.json", "--bits can't go with"),
         ("simd --paper zoni", "leaves no figures"),
     ],
 )
@@ -357,6 +363,16 @@ def test_a_researchers_own_field_and_size(litegf, tmp_path):
     assert "--gf2m-fields 127,126,0" in tables["gf2m.products"].note
     in_core, whole = (figure.value for figure in tables["polymul.chosen_size"].figures)
     assert 0 < in_core < whole
+
+
+@pytest.mark.long
+def test_a_list_of_sizes_gives_a_row_for_each(litegf, tmp_path):
+    core, saved = Polymul(max_bits=3001, levels="s"), tmp_path / "own.json"
+    words = f"--quick --cores polymul {changed_flags(core)} --bits 3001,61,1019 --json {saved}"
+    assert litegf("polymul.chosen_size", *words.split())[0] == 0
+    (table,) = read_tables(saved)
+    in_core = {f.what: f.value for f in table.figures if f.column == "In the core"}
+    assert in_core == {f"P = {bits:,}": core.cycles(bits) for bits in (61, 1019, 3001)}
 
 
 @pytest.mark.parametrize("flag", ["--port", "--update"])

@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -122,6 +123,30 @@ def test_an_exploration_from_flags_to_files(explore, tmp_path):
     assert "Best, digit 4" in (tmp_path / "front.svg").read_text()
 
 
+@pytest.mark.parametrize("typed", ["7547,17669", "17669, 7547,", "17_669 --bits 7547 7547"])
+def test_one_build_serves_a_list_of_sizes(explore, tmp_path, typed):
+    status, out, _ = explore(f"polymul --bits {typed} --luts 8000 --top 0 --json all.json")
+    saved = json.loads((tmp_path / "all.json").read_text())
+    assert status == 0 and saved["sizes"] == ["7547", "17669"] and "At 7547" in out
+    by_flags = {c.flags: c.core for c in spaces.polymul(7547, 17669)}
+    for each in saved["candidates"]:
+        core = by_flags[each["flags"]]
+        cycles = [each["cycles_at_7547"], each["cycles_at_17669"]]
+        assert cycles == [core.cycles(7547), core.cycles(17669)] and each["cycles"] == sum(cycles)
+
+
+def test_the_plot_names_its_sizes_and_the_builds_on_its_front(explore, tmp_path):
+    explore("gf2m --field 163,233/127,1,0 --luts 9000 --top 0 --json all.json --plot front.svg")
+    drawing = (tmp_path / "front.svg").read_text()
+    front = [
+        c for c in json.loads((tmp_path / "all.json").read_text())["candidates"] if c["pareto"]
+    ]
+    assert "gf2m, in the fields 163 / 233 / 127,1,0" in drawing
+    options = re.search(r"Pareto front: (.*?)<", drawing)[1].split(", ")
+    for build in (front[0], front[-1]):
+        assert f">{', '.join(build[name] for name in options)}<" in drawing
+
+
 def test_once_routed_the_best_is_the_fastest_in_time():
     budget = Budget(8000)
     found = search(
@@ -180,7 +205,10 @@ def test_a_hopeless_budget_costs_no_synthesis(explore):
         ("polymul --bits 100 --luts 9 --plot front.txt", "must end in"),
         ("polymul --bits 100 --luts 9 --csv absent/all.csv", "there is no folder"),
         ("gf2m --field 6,4,0 --luts 9", "reducible"),
-        ("gf2m --field 163,233 --luts 9", "the one field"),
+        ("modmul --field 163,233 --luts 9", "one field"),
+        ("polymul --bits 36,877 --luts 9", "write 36877, or 36 877"),
+        ("polymul --bits 100,2e3 --luts 9", "not '2e3'"),
+        ("polymul --bits , --luts 9", "needs a length"),
         ("gf2m --field 163 --luts 9 --gf2m-fields 233", "not among"),
         ("modmul --field 100 --luts 9", "no standard field has degree 100"),
         ("modmul --field 163 --luts 9 --modmul-algorithm rf-fiko", "rf-fiko needs"),
