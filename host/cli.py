@@ -9,6 +9,7 @@ from litegf.soc import entry
 COMMANDS = (
     "sim",
     "build",
+    "add",
     "console",
     "run",
     "code",
@@ -22,12 +23,17 @@ COMMANDS = (
 
 
 def command_line() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="litegf", description="Finite-field cores for LiteX.")
-    commands = parser.add_subparsers(dest="command", required=True)
+    from litegf.host.help import UNLISTED, Parser  # slow to import
+
+    parser = Parser(prog="litegf", description="Finite-field cores for LiteX.")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name in COMMANDS:
         module = import_module(f"litegf.host.commands.{name}")
         command = commands.add_parser(
-            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+            name,
+            help=module.__doc__,
+            description=module.__doc__,
+            unlisted=UNLISTED.get(name, ()),
         )
         command.set_defaults(run=module.run)
         module.add_arguments(command)

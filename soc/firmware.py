@@ -19,6 +19,17 @@ __all__ = ["add_library"]
 SOURCES = Path(litegf.firmware.__file__).resolve().parent
 
 
+class TooLargeError(tools.BuildError):
+    def __init__(self, region: str, missing_bytes: int) -> None:
+        self.region, self.missing_kib = region, -(-missing_bytes // KIB)
+        super().__init__(f"the firmware needs {self.missing_kib} KiB more of {region}")
+
+
+def runs_on(cpu: Any) -> bool:
+    """Whether the library and the shell suit this CPU of LiteX's, or its class."""
+    return getattr(cpu, "family", None) == "riscv" and cpu.data_width != 64
+
+
 def features() -> list[str]:
     """The words that `omit` takes."""
     return sorted(
@@ -29,11 +40,15 @@ def features() -> list[str]:
 def check_shell(preset: Preset) -> None:
     """Raises at once what would otherwise stop `build_shell`."""
     cpu = CPUS.get(preset.cpu_type)  # the SoC refuses a name that LiteX lacks
-    if cpu and (getattr(cpu, "family", None) != "riscv" or cpu.data_width == 64):
+    if cpu and not runs_on(cpu):
         raise ValueError("the shell needs a 32-bit RISC-V CPU: add --firmware or --bios")
-    _check_sources(preset.shell_sources)
     require_plain_path(SOURCES, "install LiteGF in another folder")
-    if unknown := sorted(set(preset.omit) - set(features())):
+    check_shell_options(preset.omit, preset.shell_sources)
+
+
+def check_shell_options(omit: Sequence[str], sources: Sequence[Path]) -> None:
+    _check_sources(sources)
+    if unknown := sorted(set(omit) - set(features())):
         raise ValueError(f"can't omit '{unknown[0]}'; choose from {', '.join(features())}")
 
 
@@ -56,7 +71,19 @@ def build_shell(build_dir: Path, preset: Preset, extra_sources: Sequence[Path] =
     `extra_sources` are C files that register further commands.
     """
     check_shell(preset)
-    added = [*preset.shell_sources, *extra_sources]
+    try:
+        return compile_shell(build_dir, preset.omit, [*preset.shell_sources, *extra_sources])
+    except TooLargeError as error:
+        regions = {"main_ram": ("code", preset.code_kib), "sram": ("data", preset.data_kib)}
+        kind, size = regions[error.region]
+        raise tools.BuildError(
+            f"the firmware needs {size + error.missing_kib} KiB of {kind} memory and "
+            f"the SoC has {size}: raise --{kind}-kib, or drop --cores or --omit features"
+        ) from None
+
+
+def compile_shell(build_dir: Path, omit: Sequence[str], added: Sequence[Path]) -> Path:
+    """As `build_shell`, for any SoC."""
 
     def build(folder: Path) -> None:
         software.prepare(build_dir, folder)
@@ -64,9 +91,10 @@ def build_shell(build_dir: Path, preset: Preset, extra_sources: Sequence[Path] =
             shutil.copy(source, folder)
         command = [
             *("make", software.JOBS, "-f", f"{SOURCES}/Makefile", "BUILD_DIR=."),
+            *software.WITHOUT_BIOS_OPTIONS,
             # Relative paths let ccache serve every build that has the same headers.
             "BUILDINC_DIRECTORY=software/include",
-            f"OMIT={' '.join(preset.omit)}",
+            f"OMIT={' '.join(omit)}",
             f"EXTRA_SOURCES={' '.join(source.name for source in added if source.suffix == '.c')}",
         ]
         try:
@@ -74,11 +102,12 @@ def build_shell(build_dir: Path, preset: Preset, extra_sources: Sequence[Path] =
                 "Compiling the firmware", command, cwd=folder, log="log", env=tools.compiler_cache()
             )
         except tools.BuildError as error:
-            _explain_overflow(str(error), preset)
+            if overflow := re.search(r"region `(\w+)' overflowed by (\d+) bytes", str(error)):
+                raise TooLargeError(overflow[1], int(overflow[2])) from None
             raise
 
-    files = [*shell_inputs(preset), *extra_sources]
-    settings = [*software.inputs(build_dir), *preset.omit]
+    files = [*source_files(), *added]
+    settings = [*software.inputs(build_dir), *omit]
     return cached("firmware", [*files, *settings], build) / "shell.bin"
 
 
@@ -113,9 +142,18 @@ def build_bios(build_dir: Path) -> Path:
 
 
 def add_library(builder: Any) -> None:
-    """Makes a LiteX Builder compile the drivers and libraries as `liblitegf.a`."""
+    """Makes a LiteX Builder compile the drivers and libraries as `liblitegf.a`, and offer them
+    to every Makefile that is written as that of LiteX's demo is."""
+    if software.LIBRARY in builder.software_libraries:
+        return
     litex_versions.use_whole_libc(builder)
-    builder.add_software_package("liblitegf", str(SOURCES / "liblitegf"))
+    builder.add_software_package(software.LIBRARY, str(SOURCES / software.LIBRARY))
+    builder.add_software_library(software.LIBRARY)
+    lines = [f"CPUFLAGS += -I{SOURCES}"]
+    if runs_on(builder.soc.cpu):
+        # Its linker script had no place for small constants, which then misaligned the data.
+        lines.append("demo.elf: CFLAGS += -msmall-data-limit=0")
+    litex_versions.add_make_lines(builder, lines)
 
 
 def export_software(build_dir: Path, folder: Path) -> None:
@@ -141,7 +179,7 @@ def export_software(build_dir: Path, folder: Path) -> None:
 def build_libraries(build_dir: Path, folder: Path | None = None) -> None:
     """Puts LiteX's libraries and liblitegf in `folder`, or in `build_dir`. Either must be
     LiteGF's own, as files are overwritten."""
-    library = software.packages(build_dir, ["liblitegf"], source_files())
+    library = software.packages(build_dir, [software.LIBRARY], source_files())
     for built in (software.runtime(build_dir), software.litex_libraries(build_dir), library):
         software.copy_products(built, folder or build_dir)
 
@@ -149,13 +187,3 @@ def build_libraries(build_dir: Path, folder: Path | None = None) -> None:
 def words(image: Path) -> list[int]:
     data = image.read_bytes()
     return [int.from_bytes(data[i : i + 4], "little") for i in range(0, len(data), 4)]
-
-
-def _explain_overflow(log: str, preset: Preset) -> None:
-    regions = {"main_ram": ("code", preset.code_kib), "sram": ("data", preset.data_kib)}
-    if overflow := re.search(r"region `(\w+)' overflowed by (\d+) bytes", log):
-        kind, size = regions[overflow[1]]
-        raise tools.BuildError(
-            f"the firmware needs {size + -(-int(overflow[2]) // KIB)} KiB of {kind} memory and "
-            f"the SoC has {size}: raise --{kind}-kib, or drop --cores or --omit features"
-        ) from None

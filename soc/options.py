@@ -38,16 +38,7 @@ def add_preset_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--cpu-variant", help="another variant of it, such as standard")
     group.add_argument("--code-kib", type=int, metavar="N", help="memory for the firmware")
     group.add_argument("--data-kib", type=int, metavar="N", help="memory for its data")
-    group.add_argument(
-        "--omit", type=name_list, metavar="FEATURES", help="parts of the shell to leave out"
-    )
-    group.add_argument(
-        "--shell-sources",
-        type=_paths,
-        action=_Gather,
-        metavar="FILES",
-        help="your own commands: mine.c,mine.h",
-    )
+    add_shell_options(group)
     group.add_argument(
         "--uart-baudrate", type=baud_rate, metavar="BAUD", help="the console's speed, such as 3e6"
     )
@@ -62,12 +53,22 @@ def add_preset_options(parser: argparse.ArgumentParser) -> None:
         add_core_options(parser, core())
 
 
+def add_shell_options(group: Any) -> None:
+    group.add_argument(
+        "--omit", type=name_list, metavar="FEATURES", help="parts of the shell to leave out"
+    )
+    group.add_argument(
+        "--shell-sources",
+        type=_paths,
+        action=_Gather,
+        metavar="FILES",
+        help="your own commands: mine.c,mine.h",
+    )
+
+
 def with_preset_options(preset: Preset, args: argparse.Namespace) -> Preset:
-    carried = {core.name: core for core in preset.cores}
-    names = getattr(args, "cores", tuple(carried))
-    if unknown := [name for name in names if name not in CORES]:
-        raise ValueError(f"there is no core '{unknown[0]}'; the cores are {', '.join(CORES)}")
-    cores = chosen_cores((carried.get(name) or core() for name, core in CORES.items()), names, args)
+    names = getattr(args, "cores", [core.name for core in preset.cores])
+    cores = named_cores(names, args, preset.cores)
     given = {f.name: getattr(args, f.name) for f in fields(preset) if f.name in args}
     preset = replace(preset, **{**_other_clock(preset, given), **given, "cores": cores})
     if "core_clk_freq" in given and preset.core_clk_freq not in (
@@ -87,6 +88,16 @@ def _other_clock(preset: Preset, given: dict[str, Any]) -> dict[str, int]:
     ratios = (n for n in range(1, _MOST_RATIO + 1) if core % n == 0)
     fitting = (core // n for n in ratios if 0 < core // n <= preset.sys_clk_freq)
     return {"sys_clk_freq": next(fitting, preset.sys_clk_freq)}
+
+
+def named_cores(
+    names: Collection[str], args: argparse.Namespace, carried: Iterable[Core] = ()
+) -> tuple[Core, ...]:
+    """The options change the one that is `carried`, or else the default one."""
+    if unknown := [name for name in names if name not in CORES]:
+        raise ValueError(f"there is no core '{unknown[0]}'; the cores are {', '.join(CORES)}")
+    bases = {core.name: core for core in carried}
+    return chosen_cores((bases.get(name) or core() for name, core in CORES.items()), names, args)
 
 
 def chosen_cores(

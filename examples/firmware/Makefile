@@ -4,7 +4,6 @@ SOFTWARE := $(BUILD_DIR)/software
 include $(SOFTWARE)/include/generated/variables.mak
 include $(SOC_DIRECTORY)/software/common.mak
 
-CFLAGS += -I$(LIBLITEGF_DIRECTORY)/..
 # LiteX 2024.12's linker script has no place for small constants, which would misalign the data.
 CFLAGS += -msmall-data-limit=0
 LIBRARIES := litegf c base compiler_rt

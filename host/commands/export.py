@@ -27,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
         add_core_options(options, core())
     cfu = kinds.add_parser("cfu", help="the module for LiteX's --cpu-cfu", allow_abbrev=False)
-    cfu.add_argument("--cores", default=",".join(_INSTRUCTION_CORES), help="[%(default)s]")
+    cfu.add_argument(
+        "--cores", type=name_list, default=",".join(_INSTRUCTION_CORES), help="[%(default)s]"
+    )
     for name in _INSTRUCTION_CORES:
         add_core_options(cfu, CORES[name]())
     for name, options in kinds.choices.items():
@@ -37,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.core == "cfu":
-        names = set(name_list(args.cores))
+        names = set(args.cores)
         if not names or not names <= set(_INSTRUCTION_CORES):
             raise ValueError(
                 f"--cores takes those with instructions: {','.join(_INSTRUCTION_CORES)}"

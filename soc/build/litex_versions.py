@@ -1,6 +1,8 @@
 """All that differs between the versions of LiteX."""
 
 import inspect
+import os
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -63,6 +65,23 @@ def use_whole_libc(builder: Any) -> None:
     """After 2025.12, LiteX compiles only the C functions that its BIOS calls, unless told."""
     if hasattr(builder, "libc_mode"):
         builder.libc_mode = "full"
+
+
+def link_whole(builder: Any, library: str) -> None:
+    """After 2025.12, the BIOS takes only what it calls from a library, and so no command."""
+    chooses = "always_link" in inspect.signature(builder.add_software_library).parameters
+    builder.add_software_library(library, **({"always_link": True} if chooses else {}))
+
+
+def add_make_lines(builder: Any, lines: Sequence[str]) -> None:
+    """To the end of `variables.mak`. No version has a public way."""
+    contents = builder._get_variables_contents
+    builder._get_variables_contents = lambda: "\n".join([contents(), *lines, ""])
+
+
+def simulator_compiler() -> str:
+    """GCC 15 and later default to C23, which LiteX 2024.12's simulator is not written in."""
+    return f"{os.environ.get('CC', 'gcc')} -std=gnu17"
 
 
 def request_reset(platform: Any, name: str) -> Any:

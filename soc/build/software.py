@@ -14,6 +14,9 @@ from litegf.soc.build.cache import cached, contents, listing
 
 JOBS = f"-j{os.cpu_count()}"
 VARIABLES = "software/include/generated/variables.mak"
+LIBRARY = "liblitegf"
+# What a target asks for its BIOS must not reach the runtime, which all SoCs share, or the shell.
+WITHOUT_BIOS_OPTIONS = ("LTO=0", "PICOLIBC_FORMAT=integer")
 _RUNTIME = ("libc", "libcompiler_rt")
 
 
@@ -50,7 +53,7 @@ def runtime(build_dir: Path) -> Path:
 
 def litex_libraries(build_dir: Path) -> Path:
     """libbase, and the others that the BIOS links."""
-    names = _variables(build_dir)["LIBS"].split()
+    names = _bios_libraries(build_dir)
     return packages(build_dir, [name for name in names if name not in _RUNTIME])
 
 
@@ -69,7 +72,7 @@ def bios(build_dir: Path) -> Path:
     def build(folder: Path) -> None:
         prepare(build_dir, folder)
         copy_products(litex_libraries(build_dir), folder)
-        _make(folder, "bios")
+        _make(folder, "bios", f"LIBS={' '.join(_bios_libraries(build_dir))}")
 
     return cached("bios", inputs(build_dir), build) / "software/bios/bios.bin"
 
@@ -82,6 +85,10 @@ def copy_products(built: Path, folder: Path) -> None:
             target.mkdir(parents=True, exist_ok=True)
             for path in (package / f"{package.name}.a", *package.glob("*.h")):
                 shutil.copy(path, target)
+
+
+def _bios_libraries(build_dir: Path) -> list[str]:
+    return [name for name in _variables(build_dir)["LIBS"].split() if name != LIBRARY]
 
 
 def _runtime_inputs(build_dir: Path) -> list[str]:
@@ -99,11 +106,12 @@ def _variables(build_dir: Path) -> dict[str, str]:
     return dict(re.findall(r"(?m)^(\w+)=(.*)$", (build_dir / VARIABLES).read_text()))
 
 
-def _make(folder: Path, package: str, headers: Path = Path("../include")) -> None:
+def _make(folder: Path, package: str, *variables: str, headers: Path = Path("../include")) -> None:
     """A relative path to the headers lets ccache serve every build that has the same ones."""
     source = _variables(folder)[f"{package.upper()}_DIRECTORY"]
     objects = folder / "software" / package
     objects.mkdir()
     command = ["make", JOBS, "-f", f"{source}/Makefile", f"BUILDINC_DIRECTORY={headers}"]
+    command += [*WITHOUT_BIOS_OPTIONS, *variables]
     env = {**tools.compiler_cache(), "CCACHE_BASEDIR": str(folder)}
     tools.run(f"Compiling {package}", command, cwd=objects, log="log", env=env)

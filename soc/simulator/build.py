@@ -125,8 +125,7 @@ def verilog(build_dir: Path) -> list[str]:
 
 def _make_overrides(options: VerilatorOptions) -> str:
     variables = {
-        # GCC 15 and later default to C23, which LiteX 2024.12's simulator is not written in.
-        "CC": f"{os.environ.get('CC', 'gcc')} -std=gnu17",
+        "CC": litex_versions.simulator_compiler(),
         # The only one of LiteX's modules that is used.
         "MODULES": "clocker",
         # Verilator's makefile would replace LiteX's optimisation level with -Os.

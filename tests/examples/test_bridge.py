@@ -1,6 +1,7 @@
 """A SoC without a CPU, behind LiteX's UART bridge and its server, on the loopback address."""
 
 import random
+import re
 import runpy
 import socket
 import sys
@@ -18,11 +19,12 @@ from litegf.gateware import polynomial
 from litegf.gateware.fabric.port import Status
 from litegf.gateware.keccak import Keccak
 from litegf.host.bridge import CoreError, RemoteCore
+from litegf.soc.options import changed_flags
 from litegf.soc.peripheral import add_core
 from litegf.soc.simulator.build import VerilatorOptions, compile_simulator, elaborate
 from litegf.soc.simulator.pads import create_platform
 from litegf.soc.simulator.process import Simulator, SimulatorProcess
-from tests.programs import EXAMPLES, run
+from tests.programs import EXAMPLES, ROOT, run
 
 CORES = runpy.run_path(EXAMPLES / "bridge/cores.py")
 SIMD, POLYMUL = CORES["SIMD"], CORES["POLYMUL"]
@@ -81,8 +83,10 @@ def test_the_example(server):
 
 
 def test_the_example_soc_has_both_cores_and_no_cpu(tmp_path):
-    flags = ["--build", "--no-compile-gateware", "--csr-csv", "csr.csv"]
-    run(sys.executable, EXAMPLES / "bridge/arty.py", *flags, cwd=tmp_path)
+    page = (ROOT / "docs/use/bridge.md").read_text()
+    words = re.search(r"(?ms)^(litegf add .*?) --load$", page)[1].replace("\\", "").split()
+    run(*words, "--no-compile-gateware", cwd=tmp_path)
+    assert changed_flags(POLYMUL) in " ".join(words)
     listed = (tmp_path / "csr.csv").read_text()
     for line in ("memory_region,simd,", "memory_region,polymul,", "config_cpu_type_none"):
         assert line in listed

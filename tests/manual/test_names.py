@@ -18,8 +18,10 @@ HEADERS = sorted(
 )
 # Of LiteX, its tools, Verilator and the linker.
 OTHERS_FLAGS = [
+    "--binary",
     "--bios-lto",
     "--build",
+    "--build-path",
     "--cpu-cfu",
     "--gc-sections",
     "--integrated-main-ram-size",
@@ -28,9 +30,16 @@ OTHERS_FLAGS = [
     "--integrated-sram-size",
     "--lint-only",
     "--non-interactive",
+    "--no-uart",
     "--safe",
+    "--sdram-init",
+    "--timer-uptime",
+    "--top-module",
     "--uart",
     "--uart-port",
+    "--variant",
+    "--with-sdram",
+    "--with-uartbone",
 ]
 # They stand for the reader's own cores and instances.
 MADE_UP = re.compile(r"(?i)_probe|lgf_this_soc_lacks_the_")

@@ -1,0 +1,1 @@
+"""`litegf add`: LiteGF in a LiteX target that knows nothing of it."""
