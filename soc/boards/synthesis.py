@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from litegf.soc.boards.artix7 import fan_out
 from litegf.soc.boards.board import Device
 from litegf.soc.boards.netlist import Netlist
 from litegf.soc.build import yosys
@@ -38,6 +39,7 @@ def synthesize(
         if apart and device.family == "artix7":
             netlist = Netlist.read(folder / NETLIST, TOP)
             netlist.merge_twin_inputs()
+            fan_out.share_loads(netlist)
             netlist.write(folder / NETLIST)
 
     return cached("netlist", [identity, *memories.values(), *script, yosys.version()], build)

@@ -75,9 +75,13 @@ class _ClockAndReset(LiteXModule):
         if clocks.core:
             self.cd_core = ClockDomain("core")
             domains[self.cd_core] = clocks.core
+            # Both domains leave reset in step, and this register may be copied near its loads.
+            core_reset = Signal(name="core_reset", reset=1, reset_less=True)
+            self.sync.core += core_reset.eq(self.cd_sys.rst)
+            self.comb += self.cd_core.rst.eq(core_reset)
         try:
             for domain, hertz in domains.items():
-                pll.create_clkout(domain, hertz, margin=MARGIN)
+                pll.create_clkout(domain, hertz, margin=MARGIN, with_reset=domain is self.cd_sys)
                 domain.clk.attr.add("keep")  # constraints name it
             pll.finalize()
         except (ValueError, AssertionError):

@@ -25,6 +25,7 @@ class Switch(wiring.Component):
                 "source": In(number),
                 "sent": In(layout.symbols(In)),
                 "received": Out(layout.symbols(Out)),
+                "soon_ready": In(1),  # in the fast clock: the next `ready` of `received`
                 "sink_bytes": Out(SYMBOL_BYTES, init=layout.widest(In)),
                 "source_bytes": Out(SYMBOL_BYTES, init=layout.widest(Out)),
                 **layout.stream_members,
@@ -55,7 +56,12 @@ class Switch(wiring.Component):
                     received.p.report.eq(source.p[report_field(each)]),
                 ]
             with m.If(chosen):
-                m.d.comb += [received.valid.eq(source.valid), source.ready.eq(received.ready)]
+                m.d.comb += received.valid.eq(source.valid)
+            if self._layout.in_step:
+                # A core's whole pipeline may wait on this, so each has a register of its own.
+                m.d.sync += source.ready.eq(chosen & self.soon_ready)
+            else:
+                m.d.comb += source.ready.eq(chosen & received.ready)
         return m
 
 

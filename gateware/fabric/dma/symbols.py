@@ -34,7 +34,7 @@ def _counter(m: Module, name: str, *, step: Value, restart: Value) -> Signal:
 
 class Sender(wiring.Component):
     def __init__(self, layout: Layout) -> None:
-        self._widest = layout.widest(In)
+        self._widest, self._in_step = layout.widest(In), layout.in_step
         super().__init__(
             {
                 **_SHARED,
@@ -61,6 +61,10 @@ class Sender(wiring.Component):
         final = in_transfer == self.symbols
         straddles = ring.get_lane + self.symbol_bytes > WORD_BYTES
         whole = (ring.words > 1) | (ring.words == 1) & ~straddles
+        if self._in_step:
+            # The fast clock leaves no time for that, so the last two words go at half the rate.
+            now, whole = whole, Signal(name="whole")
+            m.d.sync += whole.eq(((ring.words > 2) | now & ~send) & ~self.start)
         m.d.comb += [
             send.eq(sending & whole & ~lacks_flags & (~out.valid | out.ready)),
             last.eq(final | (in_this_packet == self.packet_symbols)),
@@ -107,11 +111,12 @@ class Sender(wiring.Component):
 
 class Receiver(wiring.Component):
     def __init__(self, layout: Layout) -> None:
-        self._widest = layout.widest(Out)
+        self._widest, self._in_step = layout.widest(Out), layout.in_step
         super().__init__(
             {
                 **_SHARED,
                 "stream": In(layout.symbols(Out)),
+                "soon_ready": Out(1),  # in the fast clock: the stream's next `ready`
                 "wants_two": Out(1),
                 "word": Out(WORD_BITS),
                 "lanes": Out(WORD_BYTES),  # the bytes of `word` that belong to the buffer
@@ -132,8 +137,14 @@ class Receiver(wiring.Component):
         taken = _counter(m, "taken", step=take, restart=self.start)
         # Once the stream has ended, what is left of a word goes out as it is.
         remnant = ring.words == 0
+        final, reports = taken == self.symbols, source.p.report & self.keeps_statuses
+        has_room = receiving & ring.roomy & ~self.wants_status
+        if self._in_step:
+            m.d.comb += self.soon_ready.eq(has_room & ~(take & (final | reports)))
+            m.d.sync += source.ready.eq(self.soon_ready)
+        else:
+            m.d.comb += source.ready.eq(has_room)
         m.d.comb += [
-            source.ready.eq(receiving & ring.roomy & ~self.wants_status),
             take.eq(source.valid & source.ready),
             ring.clear.eq(self.start),
             ring.offset.eq(self.offset),
@@ -161,9 +172,9 @@ class Receiver(wiring.Component):
         with m.If(take):
             m.d.sync += [
                 symbol.eq(source.p.data),
-                receiving.eq(taken != self.symbols),
+                receiving.eq(~final),
                 self.status.eq(source.p.sideband),
-                self.wants_status.eq(source.p.report & self.keeps_statuses),
+                self.wants_status.eq(reports),
             ]
         with m.If(self.start):
             m.d.sync += [receiving.eq(1), first_word.eq(1)]

@@ -10,6 +10,7 @@ from litegf.soc.boards.timing import Clocks
 from litegf.soc.build.tools import BuildError
 
 MARGIN = 2e-3
+PHASE_ERROR_NS = 0.12  # allowed for, between two of its outputs
 # Upstream's nextpnr writes the values for this multiplier, whatever the design's is.
 _USUAL_MULTIPLIER, _MOST_MULTIPLIER = 8, 64
 _SLOWEST_COMPARISON = 19e6  # DS181's least input to the phase detector

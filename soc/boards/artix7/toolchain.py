@@ -98,7 +98,10 @@ class OpenXc7:
         core_mhz = core_mhz and _within(core_mhz, core_period)
         decides = holds or (mhz, core_mhz) != (timing.mhz, timing.core_mhz)
         log = folder / _TIMING_LOG if decides else timing.log
-        return replace(timing, mhz=mhz, core_mhz=core_mhz, hold_violations=holds, log=log)
+        crossing = timing.crossing_ns + pll.PHASE_ERROR_NS
+        return replace(
+            timing, mhz=mhz, core_mhz=core_mhz, crossing_ns=crossing, hold_violations=holds, log=log
+        )
 
     def pack(
         self, routed: Path, folder: Path, netlist: Netlist, contents: Contents, clocks: Clocks

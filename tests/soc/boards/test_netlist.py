@@ -1,6 +1,8 @@
+import random
+
 import pytest
 
-from litegf.soc.boards.artix7 import hazards
+from litegf.soc.boards.artix7 import fan_out, hazards
 from litegf.soc.boards.netlist import Netlist
 from litegf.soc.build import yosys
 from litegf.soc.build.tools import BuildError
@@ -43,6 +45,21 @@ def test_a_lut_that_takes_a_net_twice_becomes_a_smaller_one():
     assert (lut["type"], lut["parameters"]["INIT"]) == ("LUT2", "1000")
     assert lut["connections"] == {"I0": [7], "I1": [8], "O": [9]}
     hazards.check(netlist)
+
+
+def test_a_wide_net_is_shared_among_copies_of_its_driver_by_neighbouring_bits():
+    count = 3 * fan_out.MOST_LOADS
+    bits = random.Random(1).sample(range(10, 10 + count), count)
+    cells = {"driver": cell("LUT1", [2], [3], INIT="01"), "buffer": cell("BUFG", [4], [5])}
+    cells |= {f"load{bit}": cell("CARRY4", [3, 5], [bit]) for bit in bits}
+    nets = {"register": {"bits": sorted(bits)}}
+    fan_out.share_loads(Netlist(cells, {"netnames": nets}))
+
+    drivers = [each for each in cells.values() if each["type"] == "LUT1"]
+    assert all(d["connections"]["I"] == [2] and d["parameters"] == {"INIT": "01"} for d in drivers)
+    wanted = [[*d["connections"]["O"], 5] for d in drivers for _ in range(fan_out.MOST_LOADS)]
+    assert [cells[f"load{bit}"]["connections"]["I"] for bit in sorted(bits)] == wanted
+    assert len({net for net, _ in wanted}) == 3
 
 
 def test_accepts_plain_memories():
