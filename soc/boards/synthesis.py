@@ -42,4 +42,5 @@ def synthesize(
             fan_out.share_loads(netlist)
             netlist.write(folder / NETLIST)
 
-    return cached("netlist", [identity, *memories.values(), *script, yosys.version()], build)
+    method = [yosys.version(), Path(fan_out.__file__)]
+    return cached("netlist", [identity, *memories.values(), *script, *method], build)
