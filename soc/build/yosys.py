@@ -35,6 +35,8 @@ _MEMORY_EDITS = {
         "cost 257;": "cost 999;",
         # Only zeros reach the bitstream as an output's first value, or as its value in reset.
         r"(rdinit|rdsrst) any": r"\1 zero",
+        # Leaves READ_FIRST, whose hold time is the one that a register beside the RAM can meet.
+        r'option "WRITE_MODE" "WRITE_FIRST" \{\s*clock posedge;\s*\}': "",
     },
 }
 _PASS = re.compile(r"(?m)^[\d.]+ Executing (\w+)")
