@@ -1,9 +1,12 @@
 """The command port of a core that serves one request at a time."""
 
+from collections.abc import Mapping
+
 from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import stream, wiring
 
 from litegf.gateware.core import Core
+from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.port import (
     IDENTIFY,
     REQUEST,
@@ -96,6 +99,8 @@ class CheckingFrontend(Frontend):
         self.request = Signal(REQUEST, reset_less=True)
         self.checking, self.defer, self.finish = Signal(), Signal(), Signal()
         self._rejected = Signal(Status)
+        self.offered = component.port.request.p
+        self._checked = {each: Signal() for each in (*core.operations, IDENTIFY, STATUS)}
         super().__init__(m, component, core)
         m.d.sync += self._rejected.eq(0)
         for flag in Status:
@@ -104,7 +109,17 @@ class CheckingFrontend(Frontend):
 
     def checks(self, *operations: Operation) -> Value:
         """High for the one cycle in which the core checks such a request."""
-        return self.checking & self.request.op.matches(*(each.code for each in operations))
+        return Cat(self._checked[operation] for operation in operations).any()
+
+    def fails(self, conditions: Mapping[tuple[Operation, ...], Value]) -> Value:
+        """High while the core checks a request that doesn't meet its operation's condition.
+
+        The conditions are on `offered`, so that they have cycle 0 to themselves.
+        """
+        return Cat(
+            self.checks(*operations) & ~delayed(self._m, condition)
+            for operations, condition in conditions.items()
+        ).any()
 
     def reject(self, flag: Status) -> None:
         """Under the enclosing conditions, the request raises `flag` and is not served."""
@@ -121,6 +136,8 @@ class CheckingFrontend(Frontend):
         self.operand = self.request.a
         m.d.comb += request.ready.eq(~occupied & ~self.stall)
         m.d.sync += self.checking.eq(accepted)
+        for operation, checked in self._checked.items():
+            m.d.sync += checked.eq(accepted & (request.p.op == operation.code))
         with m.If(accepted):
             m.d.sync += [self.request.eq(request.p), occupied.eq(1)]
         with m.If(response.valid & response.ready):

@@ -46,6 +46,7 @@ VERDICT = Operation(
     "Since `start`: 1 if a `test` found a bit, plus 2 if a `draw_key` set too few.",
     operands=0,
 )
+DRAW_IN_ORDER = _job("draw_in_order", 12, "`draw_noise`, with the first position's word first.")
 
-JOBS = (CLEAR, ADD, GIVE, TEST, ENCODE, DECODE, DRAW_NOISE, DRAW_KEY)
-OPERATIONS = (START, *JOBS, PUT, GET, VERDICT)
+JOBS = (CLEAR, ADD, GIVE, TEST, ENCODE, DECODE, DRAW_NOISE, DRAW_KEY, DRAW_IN_ORDER)
+OPERATIONS = tuple(sorted((START, *JOBS, PUT, GET, VERDICT), key=lambda each: each.code))

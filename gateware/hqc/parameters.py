@@ -21,6 +21,7 @@ class Hqc(Core):
     name = "hqc"
     number = 9
     operations = ops.OPERATIONS
+    own_clock = True
 
     max_bits: int = option(
         57_637, f"the longest vector, from {ops.MIN_BITS} to {ops.MAX_BITS} bits"
@@ -42,7 +43,7 @@ class Hqc(Core):
     @property
     def wait_bound(self) -> int:
         """Internal: the word of a `put` may hold bytes of two candidates, behind a third."""
-        return 2 * KEY_CYCLES
+        return 2 * KEY_CYCLES + 2
 
     def create(self) -> wiring.Component:
         return HqcUnit(self, self.max_bits)

@@ -6,16 +6,20 @@ from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
+from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.port import WORD_BITS
 from litegf.gateware.hqc.operations import POSITION_BITS
 
 OFFSET_BITS = exact_log2(WORD_BITS)  # of a position, those that choose a bit within a word
 ADDRESS_BITS = POSITION_BITS - OFFSET_BITS
 
-# A read shows the word in the next cycle. A write changes it in that cycle, to the old word
-# plus `addend`, or with `replaces` to `addend` alone.
+# Block RAM takes most of a cycle, so it has registers on both sides.
+LATENCY = 3
+
+# An access makes the old word plus `addend`, or with `replaces` just `addend`. That shows in `word`
+# after the latency, and `writes` stores it. All zeros reads word 0, so a clear leaves no old word.
 ACCESS = data.StructLayout(
-    {"address": ADDRESS_BITS, "reads": 1, "writes": 1, "replaces": 1, "addend": WORD_BITS}
+    {"address": ADDRESS_BITS, "writes": 1, "replaces": 1, "addend": WORD_BITS}
 )
 
 UNIT = {
@@ -27,7 +31,7 @@ UNIT = {
 
 
 class Vector(wiring.Component):
-    """Two writes to one word must be at least two cycles apart."""
+    """After a write, the next access to that word must wait out the latency."""
 
     def __init__(self, bits: int) -> None:
         self._words = -(-bits // WORD_BITS)
@@ -35,17 +39,20 @@ class Vector(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.memory = memory = Memory(shape=WORD_BITS, depth=self._words, init=[])
+        m.submodules.memory = memory = Memory(
+            shape=WORD_BITS, depth=self._words, init=[], attrs={"no_rw_check": 1}
+        )
         read, write = memory.read_port(), memory.write_port()
-        access, earlier = self.access, Signal(ACCESS)
-        m.d.sync += earlier.eq(access)
+        reading, fetched = Signal(ACCESS), Signal(ACCESS)
+        m.d.sync += [
+            reading.eq(self.access),
+            fetched.eq(reading),
+            self.word.eq(Mux(fetched.replaces, 0, read.data) ^ fetched.addend),
+        ]
         m.d.comb += [
-            read.addr.eq(access.address),
-            # One read more, of word 0, so that a clear leaves no old word in the memory's output.
-            read.en.eq(access.reads | access.writes | earlier.writes),
-            self.word.eq(read.data),
-            write.addr.eq(earlier.address),
-            write.en.eq(earlier.writes),
-            write.data.eq(Mux(earlier.replaces, 0, read.data) ^ earlier.addend),
+            read.addr.eq(reading.address),
+            write.addr.eq(delayed(m, fetched.address)),
+            write.en.eq(delayed(m, fetched.writes)),
+            write.data.eq(self.word),
         ]
         return m

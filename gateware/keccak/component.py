@@ -20,11 +20,11 @@ from amaranth import Module, Mux, ResetInserter, Signal
 from amaranth.lib import wiring
 
 from litegf.gateware.core import Core
-from litegf.gateware.expressions import wire
+from litegf.gateware.expressions import delayed, wire
 from litegf.gateware.fabric.frontend import Frontend
 from litegf.gateware.fabric.port import WORD_BITS, Status
 from litegf.gateware.keccak.fips202 import LANE_BITS, LANES
-from litegf.gateware.keccak.operations import ABSORB, GIVE, SQUEEZE, START, TAKE
+from litegf.gateware.keccak.operations import ABSORB, GIVE, PAD, SQUEEZE, START, TAKE
 from litegf.gateware.keccak.state import State
 
 
@@ -36,7 +36,7 @@ class Sponge(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        clear = Signal()
+        clear = Signal(init=1)  # so that the reset itself needs no wire to every lane
         state = State(self._width)
         m.submodules.state = ResetInserter(clear)(state)
         front = Frontend(m, self, self._core)
@@ -46,6 +46,10 @@ class Sponge(wiring.Component):
         upper = Signal()  # the position is in the lane's upper word
         feed = Signal(LANE_BITS)
         words_left = Signal(WORD_BITS, reset_less=True)  # of a `take` or a `give`
+        # The operand is looked at as the request is taken.
+        offered = self.port.request.p.a
+        is_rate = delayed(m, offered.matches(*range(1, LANES + 1)))
+        none, one = (delayed(m, offered == count) for count in (0, 1))
         streaming = wire(m, taking | giving)
         # A stream's last word may set the state moving as a request is taken.
         free = wire(m, started & ~streaming & ~state.busy)
@@ -54,28 +58,32 @@ class Sponge(wiring.Component):
         m.d.sync += clear.eq(0)
         m.d.comb += [
             state.feed.eq(feed),
+            state.clear.eq(clear),
             front.busy.eq(state.busy | streaming),
             front.stall.eq(state.busy),
             sink.ready.eq(taking & ~state.busy),
             source.valid.eq(giving & ~state.busy),
             source.p.data.eq(state.head.word_select(upper, WORD_BITS)),
-            source.p.last.eq(words_left == 1),
             self.done.eq(state.done & ~streaming),
         ]
 
         with m.If(passes | free & front.serves(ABSORB, SQUEEZE)):
             m.d.comb += state.advance.eq(upper)
             m.d.sync += upper.eq(~upper)
+        with m.If(free & front.serves(PAD)):
+            m.d.comb += [state.advance.eq(1), state.pads.eq(1)]
+            m.d.sync += upper.eq(0)
         with m.If(passes):
             m.d.sync += [words_left.eq(words_left - 1), source.p.first.eq(0)]
+            m.d.sync += source.p.last.eq(words_left == 2)
             with m.If(source.p.last):
                 m.d.sync += [taking.eq(0), giving.eq(0)]
         with m.If(free & front.serves(TAKE, GIVE)):
-            m.d.sync += [words_left.eq(front.operand), source.p.first.eq(1)]
-            with m.If(front.operand.any()):
+            m.d.sync += [words_left.eq(front.operand), source.p.first.eq(1), source.p.last.eq(one)]
+            with m.If(~none):
                 m.d.sync += [taking.eq(front.serves(TAKE)), giving.eq(front.serves(GIVE))]
 
-        with m.If(front.serves(ABSORB, SQUEEZE, TAKE, GIVE)):
+        with m.If(front.serves(ABSORB, SQUEEZE, TAKE, GIVE, PAD)):
             with m.If(~started):
                 front.refuse(Status.SEQUENCE)
             with m.Elif(~free):
@@ -83,7 +91,7 @@ class Sponge(wiring.Component):
             with m.Elif(front.serves(SQUEEZE)):
                 front.respond(source.p.data)
         with m.If(front.serves(START)):
-            with m.If((front.operand >= 1) & (front.operand <= LANES)):
+            with m.If(is_rate):
                 m.d.sync += [clear.eq(1), started.eq(1), upper.eq(0), taking.eq(0), giving.eq(0)]
                 m.d.sync += state.last_lane.eq(front.operand - 1)
             with m.Else():
@@ -93,7 +101,7 @@ class Sponge(wiring.Component):
             m.d.sync += feed.eq(0)
         with m.Elif(state.busy):
             m.d.sync += feed.eq(feed.shift_right(self._width))
-        with m.Elif(taken | free & front.serves(ABSORB)):
+        with m.Elif(taken | free & front.serves(ABSORB, PAD)):
             word = Mux(taking, sink.p.data, front.operand)
             m.d.sync += feed.word_select(upper, WORD_BITS).eq(word)
         return m

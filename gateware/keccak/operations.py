@@ -21,5 +21,12 @@ SQUEEZE = Operation(
 )
 TAKE = Operation("take", 3, "Absorbs the next `a` words from `sink`.", operands=1, returns=False)
 GIVE = Operation("give", 4, "Squeezes the next `a` words to `source`.", operands=1, returns=False)
+PAD = Operation(
+    "pad",
+    5,
+    "Adds `a` to the word at the position, and 1 to the rate's last bit, and permutes.",
+    operands=1,
+    returns=False,
+)
 
-OPERATIONS = (START, ABSORB, SQUEEZE, TAKE, GIVE)
+OPERATIONS = (START, ABSORB, SQUEEZE, TAKE, GIVE, PAD)

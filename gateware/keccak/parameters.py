@@ -21,6 +21,7 @@ class Keccak(Core):
     name = "keccak"
     number = 6
     operations = OPERATIONS
+    own_clock = True
 
     folded: bool = option(False, "a quarter of a round a cycle, in less than half the LUTs")
 

@@ -28,7 +28,8 @@ PASSES = LANES + ROUNDS
 class State(wiring.Component):
     """`advance` starts a pass, in which `feed` is added to `head` as that leaves.
 
-    After the pass that moves `last_lane`, the rest of the block follows by itself.
+    After the pass that moves `last_lane`, the rest of the block follows by itself. With
+    `pads` it follows at once, and that lane's top bit is inverted. Only `clear` resets the lanes.
     """
 
     def __init__(self, width: int) -> None:
@@ -37,7 +38,9 @@ class State(wiring.Component):
         super().__init__(
             {
                 "last_lane": In(range(LANES)),
+                "clear": In(1),
                 "advance": In(1),
+                "pads": In(1),
                 "feed": In(width),
                 "head": Out(LANE_BITS),
                 "busy": Out(1),
@@ -49,16 +52,18 @@ class State(wiring.Component):
         self._chi_on = Signal()
         self._theta_on = Signal()
         self._constant = Signal(LANE_BITS)
+        self._closes = Signal()  # this step has the padding's last bit
+        self._spills: list[Signal] = []
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         w = self._width
         self._sequence(m)
-        lanes = [Signal(LANE_BITS, name=f"lane{i}") for i in range(LANES)]
+        lanes = [Signal(LANE_BITS, name=f"lane{i}", reset_less=True) for i in range(LANES)]
         m.d.comb += self.head.eq(lanes[0])
 
         moved = {DESTINATIONS[i]: self._rho(m, lanes[i], ROTATIONS[i]) for i in range(LANES)}
-        ring = [*(lane[:w] for lane in lanes[1:]), lanes[0][:w] ^ self.feed]
+        ring = [*(lane[:w] for lane in lanes[1:]), lanes[0][:w] ^ self.feed ^ self._closes << w - 1]
         mixed = [Signal(w, name=f"mixed{i}") for i in range(LANES)]
         for i in range(LANES):
             b0, b1, b2 = (moved[i - i % 5 + (i + k) % 5] for k in range(3))
@@ -69,16 +74,29 @@ class State(wiring.Component):
         with m.If(self.busy):
             for i, lane in enumerate(lanes):
                 m.d.sync += lane.eq(Cat(lane[w:], mixed[i] ^ effects[i % 5]) ^ wrapped[i % 5])
+        with m.If(self.clear):
+            m.d.sync += [register.eq(0) for register in (*lanes, *self._spills)]
         return m
 
     def _reached(self, step: int) -> Value:
         return Cat(C(1, 1), self._step, C(0, 1))[step]
 
     def _sequence(self, m: Module) -> None:
-        current = Signal(range(PASSES))
+        current, following = Signal(range(PASSES)), Signal(range(PASSES + 1), init=1)
+        padding = Signal()
         m.d.sync += self.done.eq(0)
         with m.If(self.advance):
-            m.d.sync += self.busy.eq(1)
+            m.d.sync += [self.busy.eq(1), padding.eq(self.pads)]
+        if self._steps == 1:
+            closes_next = Mux(
+                self.busy,
+                padding & (following == self.last_lane),
+                self.pads & (current == self.last_lane),
+            )
+        else:
+            nears_end = self._reached(self._steps - 2) & ~self._reached(self._steps - 1)
+            closes_next = self.busy & nears_end & padding & (current == self.last_lane)
+        m.d.sync += self._closes.eq(closes_next)
         with m.If(self.busy):
             m.d.sync += [
                 self._step.eq(Cat(C(1, 1), self._step)),
@@ -87,8 +105,9 @@ class State(wiring.Component):
             with m.If(self._reached(self._steps - 1)):
                 m.d.sync += [
                     self._step.eq(0),
-                    current.eq(current + 1),
-                    self.busy.eq(current >= self.last_lane),
+                    current.eq(following),
+                    following.eq(following + 1),
+                    self.busy.eq(padding | (current >= self.last_lane)),
                     self._chi_on.eq(self._theta_on),
                 ]
                 # Each case prepares the pass that follows.
@@ -103,6 +122,7 @@ class State(wiring.Component):
                         m.d.sync += self._theta_on.eq(0)
                     with m.Case(PASSES - 1):
                         m.d.sync += [current.eq(0), self.busy.eq(0), self.done.eq(1)]
+                        m.d.sync += following.eq(1)
 
     def _rho(self, m: Module, lane: Signal, offset: int) -> Value:
         """This step's bits of the lane turned left by `offset`.
@@ -113,7 +133,8 @@ class State(wiring.Component):
         w = self._width
         if w == LANE_BITS:
             return lane.rotate_left(offset)
-        spill = Signal(offset, name=f"{lane.name}_spill")
+        spill = Signal(offset, name=f"{lane.name}_spill", reset_less=True)
+        self._spills.append(spill)
         history = Cat(spill, lane)
         with m.If(self.busy):
             m.d.sync += spill.eq(history[w:])

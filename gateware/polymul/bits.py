@@ -58,6 +58,8 @@ class BitUnit(wiring.Component):
         byte_ends = gathering & count[:3].all()
         m.d.sync += [
             edit_reads.eq(self.edit),
+            # A cycle late for the first step, which starts at 0 and so never wraps.
+            stride_less_p.eq(stride + Cat(~self.top_bit, 1)),
             writing.eq(delayed(m, edit_reads | byte_ends, fetch_latency)),
         ]
         written = delayed(m, writing, 1)
@@ -85,7 +87,6 @@ class BitUnit(wiring.Component):
                 gathering.eq(self.gather),
                 index.eq(Mux(self.edit, self.number, 0)),
                 stride.eq(Mux(self.gather, self.number, 0)),
-                stride_less_p.eq(Mux(self.gather, self.number, 0) + Cat(~self.top_bit, 1)),
                 Cat(count, byte_address, fetched, byte, self.old_bit).eq(0),
             ]
         with m.If(editing):

@@ -17,27 +17,28 @@ At the port:
 The sequencer cuts a job into steps, such as one sum or one small product. The walker cuts a step
 into micro-operations on single words, and issues one in each cycle. Counted from its issue:
 
-    1      The memories see its addresses.
-    4      Its words enter the multiplier.
-    8      Their product meets the accumulator.
-    9      The accumulator meets a word of RESULT.
-    10     Their sum is written back.
+    1      The store is given its addresses.
+    5      Its words enter the multiplier.
+    10     Their product meets the accumulator.
+    11     The accumulator meets a word of RESULT.
+    12     The store is given their sum.
 
 `geometry.py` names those stages. Idle cycles between steps let each read what the last one wrote.
 """
 
-from amaranth import Const, Module, Signal, Value
+from amaranth import Module, Signal, Value
 from amaranth.lib import wiring
 
 from litegf.gateware.core import Core
+from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.frontend import CheckingFrontend
-from litegf.gateware.fabric.port import Status
+from litegf.gateware.fabric.port import Operation, Status
 from litegf.gateware.polymul import operations as ops
 from litegf.gateware.polymul.bits import BitUnit
 from litegf.gateware.polymul.datapath import Datapath
 from litegf.gateware.polymul.geometry import Geometry
 from litegf.gateware.polymul.mover import Mover
-from litegf.gateware.polymul.operations import MEMORY_BITS, MODE_BITS, Memory
+from litegf.gateware.polymul.operations import MEMORY_BITS, MODE_BITS, Memory, Mode
 from litegf.gateware.polymul.sequencer import Sequencer
 from litegf.gateware.polymul.store import MEMORIES, Store
 from litegf.gateware.polymul.walker import RESULT, Walker
@@ -74,8 +75,11 @@ class PolymulUnit(wiring.Component):
         busy = front.busy
         m.d.comb += [
             bits.top_bit.eq(top_bit),
-            sequencer.top_word.eq(top_bit[geometry.offset_bits :]),
+            sequencer.top_word.eq(delayed(m, top_bit[geometry.offset_bits :])),
             sequencer.resting.eq(walker.resting),
+            sequencer.arriving.eq(delayed(m, mover.receiving)),
+            sequencer.arrived.eq(mover.arrived),
+            mover.yields.eq(datapath.pairs_soon),
             walker.top_word.eq(sequencer.top_word),
             datapath.top_offset.eq(top_bit),
             datapath.op.eq(walker.op),
@@ -87,13 +91,14 @@ class PolymulUnit(wiring.Component):
             front.refuse(Status.COLLISION)
 
         held, has_length = front.request, Signal()
-        operands_fit = self._operands_fit(m, held, top_bit)
+        misfits = front.fails(self._conditions(front.offered, top_bit))
+        follows = front.checks(ops.MULTIPLY) & (held.a & Mode.FOLLOW).any() & mover.into_b
         with m.If(front.checks(*_COMMANDS)):
-            with m.If(busy | mover.busy & ~front.checks(*_FRESH_STARTS)):
+            with m.If(busy | mover.busy & ~follows & ~front.checks(*_FRESH_STARTS)):
                 front.reject(Status.COLLISION)
             with m.Elif(~has_length & ~front.checks(*_FRESH_STARTS, *_TRANSFERS)):
                 front.reject(Status.SEQUENCE)
-            with m.Elif(~operands_fit):
+            with m.Elif(misfits):
                 front.reject(Status.ARGUMENT)
         with m.If(front.checking & ~busy):
             self._describe_job(m, held, sequencer, bits)
@@ -102,27 +107,32 @@ class PolymulUnit(wiring.Component):
             bits.number.eq(held.b),
             bits.edit.eq(front.serves(ops.FLIP_BIT, ops.SET_BIT)),
             bits.gather.eq(front.serves(ops.PERMUTE)),
-            sequencer.multiply.eq(front.serves(ops.MULTIPLY)),
-            sequencer.sweep.eq(front.serves(*_SWEEPS) | bits.gathered),
-            sequencer.everything.eq(front.serves(ops.WIPE)),
             mover.receive.eq(front.serves(ops.RECEIVE)),
             mover.send.eq(front.serves(ops.SEND)),
             mover.stop.eq(front.serves(ops.STOP, *_FRESH_STARTS)),
             mover.first.eq(held.a),
             mover.last.eq(held.b),
-            mover.wiping.eq(busy & sequencer.sweep_step.targets.all()),
             front.defer.eq(bits.edit),
             front.finish.eq(bits.edited),
+        ]
+        m.d.sync += [
+            sequencer.multiply.eq(front.serves(ops.MULTIPLY)),
+            sequencer.sweep.eq(front.serves(*_SWEEPS) | bits.gathered),
+            sequencer.everything.eq(front.serves(ops.WIPE)),
+            mover.wiping.eq(busy & sequencer.sweep_step.targets.all()),
         ]
         with m.If(front.serves(ops.LENGTH)):
             m.d.sync += [top_bit.eq(held.a - 1), has_length.eq(1)]
 
         # Wide enough for every product of words, or every bit, and the steps around them.
         elapsed = Signal(max(2 * geometry.address_bits, geometry.position_bits, 6) + 2)
-        with m.If(front.serves(ops.MULTIPLY, ops.PERMUTE, *_SWEEPS)):
-            m.d.sync += [busy.eq(1), elapsed.eq(0)]
-        with m.Elif(busy):
-            m.d.sync += [busy.eq(~sequencer.ending), elapsed.eq(elapsed + 1)]
+        starts = front.serves(ops.MULTIPLY, ops.PERMUTE, *_SWEEPS)
+        m.d.sync += busy.eq(starts | busy & ~sequencer.ending)
+        counts = delayed(m, busy & ~walker.starved)
+        with m.If(delayed(m, starts)):
+            m.d.sync += elapsed.eq(0)
+        with m.Elif(counts):
+            m.d.sync += elapsed.eq(elapsed + 1)
 
         with m.If(front.serves(ops.CYCLES)):
             front.respond(elapsed)
@@ -151,8 +161,8 @@ class PolymulUnit(wiring.Component):
         ]
         return (busy | bits.busy | mover.busy) & (window.r_en | window.w_en.any())
 
-    def _operands_fit(self, m: Module, held: Value, top_bit: Value) -> Value:
-        a, b = held.a, held.b
+    def _conditions(self, request: Value, top_bit: Value) -> dict[tuple[Operation, ...], Value]:
+        a, b = request.a, request.b
         target, source = a[:MEMORY_BITS], a[MEMORY_BITS : 2 * MEMORY_BITS]
         small = a[2 * MEMORY_BITS :] == 0
         one_memory = small & (source == 0) & (target < MEMORIES)
@@ -160,7 +170,7 @@ class PolymulUnit(wiring.Component):
         below_p = (b[len(top_bit) :] == 0) & (b[: len(top_bit)] <= top_bit)
         length = a[: len(top_bit) + 1]
         place = self._geometry.stream_address_bits
-        conditions = {
+        return {
             (ops.LENGTH,): (a[len(length) :] == 0)
             & (length != 0)
             & (length <= self._geometry.max_bits),
@@ -168,17 +178,10 @@ class PolymulUnit(wiring.Component):
             (ops.COPY,): two_memories,
             (ops.ADD,): one_memory & (target != Memory.RESULT),
             (ops.CLEAR,): one_memory,
-            (ops.WIPE,): Const(1),
             (ops.PERMUTE,): two_memories & (source != target) & below_p,
             (ops.FLIP_BIT, ops.SET_BIT): one_memory & below_p,
             _TRANSFERS: ((a | b)[place:] == 0) & (a[:place] <= b[:place]),
         }
-        fit = Signal()
-        with m.Switch(held.op):
-            for operations, condition in conditions.items():
-                with m.Case(*(operation.code for operation in operations)):
-                    m.d.comb += fit.eq(condition)
-        return fit
 
     def _describe_job(self, m: Module, held: Value, sequencer: Sequencer, bits: BitUnit) -> None:
         """Sets the registers that the units read for as long as a job lasts."""

@@ -59,6 +59,7 @@ class Datapath(wiring.Component):
                 "en": In(1),
                 "op": In(micro_operation(geometry)),
                 "top_offset": In(geometry.offset_bits),  # of bit P - 1 in its word
+                "pairs_soon": Out(1),  # two cycles ahead of the store's `pair_en`
                 "store": Out(wide_signature(geometry)),
             }
         )
@@ -71,7 +72,7 @@ class Datapath(wiring.Component):
         for number in range(1, WRITE_STAGE + 1):
             stages.append(Signal(self.op.shape(), name=f"stage{number}"))
             m.d.sync += stages[-1].eq(stages[-2])
-        addressed, fetching = stages[ADDRESS_STAGE], stages[ADDRESS_STAGE + 1]
+        addressed, fetching = stages[ADDRESS_STAGE], stages[OPERAND_STAGE - 2]
         # RESULT is read late for `add`, so that its word needs no delay line.
         late = stages[SUM_STAGE - READ_LATENCY]
         multiplied, accumulated = stages[PRODUCT_STAGE - 1], stages[PRODUCT_STAGE]
@@ -87,7 +88,7 @@ class Datapath(wiring.Component):
         # These enables reach thousands of flip-flops, so each comes from a register of its own.
         computing = delayed(m, self.en, 1)
         product = self._multiply(m, a, b, delayed(m, computing, 1))
-        shift = delayed(m, Mux(addressed.align, ~self.top_offset, 0), 1)
+        shift = delayed(m, Mux(stages[OPERAND_STAGE - 3].align, ~self.top_offset, 0), 1)
         top = delayed(m, Mux(accumulated.trim, self.top_offset, -1)[: len(shift)], 1)
         power, kept = _one_hot(m, shift, ~fetching.use_b), _ones_up_to(m, top)
 
@@ -118,6 +119,7 @@ class Datapath(wiring.Component):
             store.targets.eq(written.targets),
             store.w_addr.eq(written.c),
             store.w_data.eq(total & kept),
+            self.pairs_soon.eq(stages[OPERAND_STAGE - 2].pair),
             store.pair_en.eq(stages[OPERAND_STAGE].pair),
             store.pair_addr.eq(stages[OPERAND_STAGE + 1].a),
             store.pair_a.eq(a ^ previous_a),
@@ -130,9 +132,13 @@ class Datapath(wiring.Component):
         digit_bits = self._geometry.digit_bits
 
         def digit_product(x: Value, y: Value) -> Value:
-            unit = Clmul(digit_bits, latency=PRODUCT_STAGE - 1 - OPERAND_STAGE)
+            unit = Clmul(digit_bits, latency=PRODUCT_STAGE - 2 - OPERAND_STAGE)
             m.submodules += unit
-            m.d.comb += [unit.a.eq(x), unit.b.eq(y), unit.en.eq(en)]
+            # The wires from the words to the multipliers take a cycle of their own.
+            factors = Signal(2 * digit_bits, reset_less=True)
+            with m.If(en):
+                m.d.sync += factors.eq(Cat(x, y))
+            m.d.comb += [Cat(unit.a, unit.b).eq(factors), unit.en.eq(en)]
             return unit.product
 
         return karatsuba(m, a, b, digit_product, digit_bits)

@@ -16,17 +16,20 @@ SPLIT_WORDS = 27
 ECHOED_LEVELS = 2
 
 # The stages of a micro-operation, in cycles after it is issued.
-ADDRESS_STAGE = 1  # the memories see its addresses
-OPERAND_STAGE = 4  # its words enter the multiplier
-PRODUCT_STAGE = 8  # its product meets the accumulator
-SUM_STAGE = 9  # the accumulator meets a word of RESULT
-WRITE_STAGE = 10  # their sum is written back
+ADDRESS_STAGE = 1  # the store is given its addresses
+OPERAND_STAGE = 5  # its words enter the multiplier
+PRODUCT_STAGE = 10  # its product meets the accumulator
+SUM_STAGE = 11  # the accumulator meets a word of RESULT
+WRITE_STAGE = 12  # the store is given their sum
 
-# Block RAM takes most of a cycle, so its words go into registers with no logic between.
-READ_LATENCY = 2
+# Block RAM takes most of a cycle, so it has registers on both sides, with no logic between.
+READ_LATENCY = 3
+# One more picks the window's part of a row.
+WINDOW_LATENCY = READ_LATENCY + 1
 
-# Idle cycles ahead of each step, so that it reads all that the step before it wrote.
-STEP_GAP = WRITE_STAGE - ADDRESS_STAGE
+# Idle cycles ahead of each step, so that it reads all that the step before it wrote. A word for A
+# or B passes RESULT's register first.
+STEP_GAP = WRITE_STAGE + 1 - ADDRESS_STAGE
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """Moves a run of the window's words in from the sink, or out to the source."""
 
-from amaranth import Array, Cat, Module, Mux, Signal, Value
+from amaranth import Cat, Const, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
 from litegf.gateware.expressions import delayed
+from litegf.gateware.fabric.read_queue import ReadQueue
 from litegf.gateware.fabric.stream import Stream
 from litegf.gateware.polymul.geometry import Geometry
+from litegf.gateware.polymul.operations import MEMORY_BITS, Memory
 from litegf.gateware.polymul.store import UNIT_LATENCY, lane_enables, narrow_signature
-
-# A read can't be held up once it has begun, so each has a place waiting for it.
-_PLACES = 4
 
 
 def streams(geometry: Geometry) -> tuple[Stream, Stream]:
@@ -39,11 +38,15 @@ class Mover(wiring.Component):
                 "first": In(geometry.stream_address_bits),
                 "last": In(geometry.stream_address_bits),
                 "wiping": In(1),
+                "yields": In(1),  # it must ask for no write in the next cycle
                 "sink": In(sink.signature),
                 "source": Out(source.signature),
                 "store": Out(narrow_signature(geometry)),
                 "busy": Out(1),
                 "claims": Out(1),  # a cycle ahead of `busy`
+                "receiving": Out(1),
+                "into_b": Out(1),  # the latest transfer is inwards, and lies within B
+                "arrived": Out(geometry.address_bits),  # the multiplier's words below its place
             }
         )
 
@@ -51,56 +54,44 @@ class Mover(wiring.Component):
         m = Module()
         store, sink, width = self.store, self.sink, self._geometry.stream_bits
         lane_bits = exact_log2(self._geometry.external_bits // width)
-        cursor, last = (
-            Signal.like(self.first, name=name, reset_less=True) for name in ("cursor", "last")
+        cursor, before_last = (
+            Signal.like(self.first, name=name, reset_less=True) for name in ("cursor", "end")
         )
-        receiving, sending, fresh, at_last = Signal(), Signal(), Signal(), Signal()
-        has_room, writes, reads = Signal(), Signal(), Signal()
+        receiving, sending, fresh, at_last = self.receiving, Signal(), Signal(), Signal()
+        m.submodules.queue = queue = ReadQueue(self.source.signature, UNIT_LATENCY)
+        wiring.connect(m, queue.source, wiring.flipped(self.source))
+        writes, reads = Signal(), queue.reads
         opens = self.receive | self.send
+        position = Cat(Const(0, exact_log2(width)), cursor)
+        lane = delayed(m, cursor[:lane_bits], UNIT_LATENCY)
+        marks = delayed(m, Cat(fresh, at_last), UNIT_LATENCY)
         m.d.comb += [
-            sink.ready.eq(receiving),
-            writes.eq(receiving & sink.valid),
-            reads.eq(sending & has_room),
-            at_last.eq(cursor == last),
-            store.r_en.eq(reads),
+            writes.eq(sink.ready & sink.valid),
+            reads.eq(sending & queue.has_room),
+            queue.payload.eq(Cat(store.r_data.word_select(lane, width), marks)),
+            queue.wiping.eq(self.wiping),
+            store.r_en.eq(sending),
             store.r_addr.eq(cursor[lane_bits:]),
             store.w_addr.eq(cursor[lane_bits:]),
             store.w_en.eq(lane_enables(cursor[:lane_bits], writes.replicate(width // 8))),
-            store.w_data.eq(Mux(writes, sink.p.data, 0).replicate(1 << lane_bits)),
+            store.w_data.eq(Mux(receiving, sink.p.data, 0).replicate(1 << lane_bits)),
             self.claims.eq(opens | receiving | sending),
+            self.arrived.eq(position[self._geometry.offset_bits :]),
         ]
-        m.d.sync += self.busy.eq(self.claims)
+        m.d.sync += [self.busy.eq(self.claims), sink.ready.eq(receiving & ~self.yields)]
         with m.If(writes | reads):
-            m.d.sync += [cursor.eq(cursor + 1), fresh.eq(0)]
+            m.d.sync += [cursor.eq(cursor + 1), fresh.eq(0), at_last.eq(cursor == before_last)]
         with m.If((writes | reads) & at_last | self.stop):
-            m.d.sync += [receiving.eq(0), sending.eq(0)]
+            m.d.sync += [receiving.eq(0), sink.ready.eq(0), sending.eq(0)]
         with m.If(opens):
-            m.d.sync += [cursor.eq(self.first), last.eq(self.last), fresh.eq(1)]
-            m.d.sync += [receiving.eq(self.receive), sending.eq(self.send)]
-
-        lane = delayed(m, cursor[:lane_bits], UNIT_LATENCY)
-        marks = delayed(m, Cat(fresh, at_last), UNIT_LATENCY)
-        m.d.comb += has_room.eq(
-            self._queue(m, reads, Cat(store.r_data.word_select(lane, width), marks))
-        )
+            in_b = Cat(end[-MEMORY_BITS:] == Memory.B for end in (self.first, self.last)).all()
+            m.d.sync += [
+                cursor.eq(self.first),
+                before_last.eq(self.last - 1),
+                at_last.eq(self.first == self.last),
+                fresh.eq(1),
+                receiving.eq(self.receive),
+                sending.eq(self.send),
+                self.into_b.eq(self.receive & in_b),
+            ]
         return m
-
-    def _queue(self, m: Module, reads: Value, payload: Value) -> Value:
-        """Keeps each read's `payload` for the source. Returns whether another read has a place."""
-        source = self.source
-        places = Array(Signal(len(payload), name=f"place{n}") for n in range(_PLACES))
-        # One bit more than a place's number, to tell a full queue from an empty one.
-        promised, tail, head = (
-            Signal(range(2 * _PLACES), name=name) for name in ("promised", "tail", "head")
-        )
-        m.d.comb += [source.valid.eq(head != tail), source.p.eq(places[head[:-1]])]
-        with m.If(reads):
-            m.d.sync += promised.eq(promised + 1)
-        with m.If(delayed(m, reads, UNIT_LATENCY)):
-            m.d.sync += [places[tail[:-1]].eq(payload), tail.eq(tail + 1)]
-        with m.If(source.valid & source.ready):
-            m.d.sync += head.eq(head + 1)
-        # A word on offer must stay as it is.
-        with m.If(self.wiping & ~source.valid):
-            m.d.sync += [place.eq(0) for place in places]
-        return (promised ^ head) != _PLACES

@@ -17,10 +17,11 @@ class Mode(IntFlag):
     FULL = 0
     CYCLIC = 1  # mod x^P + 1
     ACCUMULATE = 2  # add to the result, not replace it
+    FOLLOW = 4  # start while a transfer still fills B, and keep behind it
 
 
 MEMORY_BITS = 2
-MODE_BITS = 2
+MODE_BITS = 3
 
 
 def route(source: Memory, target: Memory) -> int:
@@ -34,7 +35,8 @@ LENGTH = Operation(
 MULTIPLY = Operation(
     "multiply",
     1,
-    "Starts RESULT = A·B. In `a`, bit 0 reduces mod x^P + 1 and bit 1 adds to RESULT.",
+    "Starts RESULT = A·B. In `a`, bit 0 reduces mod x^P + 1, bit 1 adds to RESULT, and bit 2 "
+    "follows a transfer into B.",
     operands=1,
     returns=False,
 )

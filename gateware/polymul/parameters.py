@@ -9,7 +9,7 @@ from litegf.gateware.core import Area, Constant, Core, option
 from litegf.gateware.fabric.port import Window
 from litegf.gateware.fabric.stream import Stream
 from litegf.gateware.polymul.component import PolymulUnit
-from litegf.gateware.polymul.geometry import ECHOED_LEVELS, READ_LATENCY, STEP_GAP, Geometry
+from litegf.gateware.polymul.geometry import ECHOED_LEVELS, STEP_GAP, WINDOW_LATENCY, Geometry
 from litegf.gateware.polymul.mover import streams
 from litegf.gateware.polymul.operations import MEMORY_BITS, OPERATIONS, Memory, Mode
 from litegf.gateware.polymul.sequencer import JOB_OVERHEAD
@@ -60,7 +60,7 @@ class Polymul(Core):
 
     @property
     def window(self) -> Window:
-        return Window(4 * self.offset(Memory.B), self.external_bits, READ_LATENCY)
+        return Window(4 * self.offset(Memory.B), self.external_bits, WINDOW_LATENCY)
 
     @property
     def streams(self) -> tuple[Stream, ...]:
@@ -71,7 +71,8 @@ class Polymul(Core):
         return memory << self._geometry.position_bits - 3
 
     def cycles(self, bits: int, mode: Mode = Mode.CYCLIC) -> int:
-        """Exactly how long `multiply` keeps the core busy, for operands of `bits` bits."""
+        """Exactly how long `multiply` keeps the core busy, for operands of `bits` bits, apart
+        from any waits for a transfer that it follows."""
         if not 1 <= bits <= self.max_bits:
             raise ValueError(f"the length must be from 1 to {self.max_bits} bits, not {bits}")
         geometry = self._geometry
@@ -87,21 +88,22 @@ class Polymul(Core):
                 return product(half, depth - 1, echoes) + 2 * outer + 2 * (2 * half + STEP_GAP)
             return 3 * product(half, depth - 1) + (2 + 4 + 4) * half + 3 * STEP_GAP
 
-        trim_operand, trim_result = padded - words + 1, 2 * padded - words + 1
+        # A sweep takes a cycle more than its words.
+        trim_operand, trim_result = padded - words + 2, 2 * padded - words + 2
         steps = [trim_operand, trim_operand]
         if Mode.ACCUMULATE not in mode:
-            steps.append(2 * padded)
+            steps.append(2 * padded + 1)
         elif Mode.CYCLIC in mode:
             steps.append(trim_result)
         if Mode.CYCLIC in mode:
-            steps += [2 * (words + 1), trim_result]
+            steps += [2 * words + 1, trim_result]
         around = sum(steps) + STEP_GAP * len(steps) + JOB_OVERHEAD
         return product(padded, geometry.depth(bits)) + around
 
     @property
     def wait_bound(self) -> int:
         """Internal: the edit of a bit is the longest wait."""
-        return READ_LATENCY + 7
+        return WINDOW_LATENCY + 7
 
     def estimated_area(self) -> Area:
         word, row = self._geometry.word_bits, self._geometry.row_bits

@@ -4,9 +4,10 @@ With operands A0 + z·A1 and B0 + z·B1, a level must add to the result
 
     z·(A0 + A1)(B0 + B1) + (1 + z)·(A0·B0 + z·A1·B1).
 
-It sums the halves where A0 and B0 lay, and sums again to get those back. For the second term it
-divides the result by 1 + z, adds the two products, and multiplies by 1 + z. Every product is thus
-added in one place, and no level needs memory of its own.
+For the second term it divides the result by 1 + z, adds the two products, and multiplies by 1 + z.
+For the first it sums the halves where A0 and B0 lay, and sums again to get those back. Every
+product is thus added in one place, and no level needs memory of its own. The operands' words are
+first used in rising order, so a job can begin while B still arrives.
 
 The two lowest levels, which run most often, neither divide nor multiply. Their products are added
 in each place where they belong: RESULT's ports are free while a column is being summed.
@@ -16,12 +17,13 @@ from amaranth import Cat, Const, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from litegf.gateware.expressions import delayed
 from litegf.gateware.polymul.geometry import ECHOED_LEVELS, SPLIT_WORDS, Geometry
 from litegf.gateware.polymul.operations import MODE_BITS, Memory, Mode
 from litegf.gateware.polymul.walker import RESULT, STEP, step_signature
 
 # The cycles of a job beyond its steps and their gaps.
-JOB_OVERHEAD = 3
+JOB_OVERHEAD = 5
 
 # Which of a level's three products is under way. A stack holds one for each level entered.
 _NO_LEVEL, _MIDDLE, _HIGH, _LOW = range(4)
@@ -41,6 +43,8 @@ class Sequencer(wiring.Component):
                 "sweep_step": In(STEP),
                 "everything": In(1),  # the sweep covers whole memories, whatever the length
                 "top_word": In(geometry.address_bits),
+                "arriving": In(1),  # a transfer still fills B
+                "arrived": In(geometry.address_bits),  # and has come as far as this word
                 "order": Out(step_signature(geometry)),
                 "resting": In(1),
                 "busy": Out(1),
@@ -62,7 +66,12 @@ class Sequencer(wiring.Component):
         branch = stack[:_BRANCH_BITS]
         # _HIGH and _LOW, the branches with a factor 1 + z, have their top bit set.
         m.d.comb += order.echoes.eq(stack[_BRANCH_BITS - 1 :: _BRANCH_BITS])
-        divides = remaining[ECHOED_LEVELS - 1] if max_depth > ECHOED_LEVELS else Const(0)
+        outermost = stack[_BRANCH_BITS : 2 * _BRANCH_BITS] == _NO_LEVEL
+        # Of the level that is about to be entered, and of the one that is under way.
+        will_divide, divides = (
+            remaining[ECHOED_LEVELS - entered] if max_depth > ECHOED_LEVELS else Const(0)
+            for entered in (0, 1)
+        )
 
         # One adder moves each base by a piece, of `last` + 1 words, either way.
         move_operands, move_result, back = Signal(), Signal(), Signal()
@@ -71,15 +80,20 @@ class Sequencer(wiring.Component):
             with m.If(move):
                 m.d.sync += base.eq((Cat(1, base) + Cat(~back, stride))[1:])
 
+        m.d.sync += [order.valid.eq(0), order.step.eq(0), order.waits.eq(0)]
+        m.d.sync += Cat(move_operands, move_result, back).eq(0)
+        piece_end = delayed(m, (operand_base + last)[: len(last)])
+        piece_is_late = delayed(m, piece_end >= self.arrived)
+
         def run(**fields: int) -> Signal:
-            m.d.comb += [order.valid.eq(1), order.step.eq(STEP.const(fields))]
+            m.d.sync += [order.valid.eq(1), order.step.eq(STEP.const(fields))]
             return order.finished
 
         def trim(memory: Memory) -> Signal:
             return run(sweep=1, source=1 << memory, targets=1 << memory, from_top=1)
 
-        # Between two steps lie at most six other states, which the gap hides.
-        with m.FSM() as fsm:
+        # Between two steps lie at most six other states. The gap hides them, and those registers.
+        with m.FSM():
             with m.State("idle"):
                 m.d.sync += [last.eq(Mux(self.everything, -1, self.top_word | depth))]
                 m.d.sync += [remaining.eq(depth), self.busy.eq(self.multiply | self.sweep)]
@@ -88,68 +102,75 @@ class Sequencer(wiring.Component):
                 with m.Elif(self.sweep):
                     m.next = "sweep"
             with m.State("sweep"):
-                m.d.comb += [order.valid.eq(1), order.step.eq(self.sweep_step)]
+                m.d.sync += [order.valid.eq(1), order.step.eq(self.sweep_step)]
                 with m.If(order.finished):
                     m.next = "drain"
 
             with m.State("trim a"), m.If(trim(Memory.A)):
-                m.next = "trim b"
-            with m.State("trim b"), m.If(trim(Memory.B)):
-                m.next = "prepare"
-            with m.State("prepare"):
                 with m.If(~accumulate):
                     m.next = "clear result"
                 with m.Elif(cyclic):
                     m.next = "trim addend"
                 with m.Else():
-                    m.next = "descend"
+                    m.next = "begin"
             with m.State("clear result"), m.If(run(sweep=1, targets=RESULT)):
-                m.next = "descend"
+                m.next = "begin"
             with m.State("trim addend"), m.If(trim(Memory.RESULT)):
-                m.next = "descend"
+                m.next = "begin"
+            with m.State("begin"):
+                with m.If(remaining[0]):
+                    m.next = "descend"
+                with m.Else():
+                    m.next = "trim b"
+            # This needs all of B, so it is put off until the top of B is wanted.
+            with m.State("trim b"):
+                with m.If(trim(Memory.B)):
+                    with m.If(depth[0]):
+                        m.next = "enter high"
+                    with m.Else():
+                        m.next = "comba"
+                m.d.sync += [order.waits.eq(self.arriving), order.step.halved.eq(depth[0])]
 
             with m.State("descend"):
                 with m.If(remaining[0]):
                     m.d.sync += [remaining.eq(remaining >> 1), last.eq(last >> 1)]
-                    m.d.sync += stack.eq(Cat(branch, stack))
-                    m.next = "pair"
+                    m.d.sync += stack.eq(Cat(Const(_LOW, _BRANCH_BITS), stack))
+                    with m.If(will_divide):
+                        m.next = "divide"
                 with m.Else():
                     m.next = "comba"
-            with m.State("comba"), m.If(run(comba=1)):
-                m.next = "return"
-            with m.State("pair"), m.If(run(pair=1)):
-                m.next = "enter middle"
-            with m.State("enter middle"):
-                m.d.sync += branch.eq(_MIDDLE)
-                m.d.comb += move_result.eq(1)
+            with m.State("comba"):
+                m.d.sync += order.waits.eq(self.arriving & piece_is_late)
+                with m.If(run(comba=1)):
+                    m.next = "return"
+            with m.State("divide"), m.If(run(divide=1)):
                 m.next = "descend"
-            with m.State("divide"):
-                with m.If(run(pair=1)):
-                    m.next = "enter high"
-                m.d.comb += order.step.divide.eq(divides)
             with m.State("enter high"):
-                m.d.sync += branch.eq(_HIGH)
-                m.d.comb += [move_result.eq(1), move_operands.eq(1)]
+                m.d.sync += [branch.eq(_HIGH), move_result.eq(1), move_operands.eq(1)]
                 m.next = "descend"
-            with m.State("restore"), m.If(run(restore=1)):
+            with m.State("pair"):
+                with m.If(run(pair=1)):
+                    m.d.sync += [branch.eq(_MIDDLE), move_result.eq(1)]
+                    m.next = "descend"
+                m.d.sync += order.step.restore.eq(divides)
+            with m.State("unpair"), m.If(run(pair=1)):
                 m.next = "ascend"
             with m.State("ascend"):
                 m.d.sync += [remaining.eq(Cat(1, remaining)), last.eq(Cat(1, last))]
                 m.d.sync += stack.eq(stack >> _BRANCH_BITS)
                 m.next = "return"
             with m.State("return"), m.Switch(branch):
-                with m.Case(_MIDDLE):
-                    m.d.comb += move_result.eq(1)
-                    m.next = "divide"
-                with m.Case(_HIGH):
-                    m.d.sync += branch.eq(_LOW)
-                    m.d.comb += [move_result.eq(1), move_operands.eq(1)]
-                    m.next = "descend"
                 with m.Case(_LOW):
-                    with m.If(divides):
-                        m.next = "restore"
+                    with m.If(outermost):
+                        m.next = "trim b"
                     with m.Else():
-                        m.next = "ascend"
+                        m.next = "enter high"
+                with m.Case(_HIGH):
+                    m.d.sync += [back.eq(1), move_result.eq(1), move_operands.eq(1)]
+                    m.next = "pair"
+                with m.Case(_MIDDLE):
+                    m.d.sync += [back.eq(1), move_result.eq(1)]
+                    m.next = "unpair"
                 with m.Case(_NO_LEVEL):
                     with m.If(cyclic):
                         m.next = "fold"
@@ -169,5 +190,4 @@ class Sequencer(wiring.Component):
                 m.d.comb += self.ending.eq(1)
                 m.d.sync += self.busy.eq(0)
                 m.next = "idle"
-        m.d.comb += back.eq(fsm.ongoing("return"))
         return m

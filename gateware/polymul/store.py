@@ -1,21 +1,18 @@
 """The three memories, with a word-wide side for arithmetic and a narrow side for all else."""
 
-from functools import reduce
-from operator import or_
-
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
 from litegf.gateware.expressions import delayed, wire
-from litegf.gateware.polymul.geometry import READ_LATENCY, Geometry
+from litegf.gateware.polymul.geometry import READ_LATENCY, WINDOW_LATENCY, Geometry
 from litegf.gateware.polymul.operations import Memory
 
 # A set of memories has one bit for each.
 MEMORIES = len(Memory)
 # From the address that one of the core's own units gives to its word.
-UNIT_LATENCY = 1 + READ_LATENCY
+UNIT_LATENCY = 1 + WINDOW_LATENCY
 
 
 def lane_enables(lane: Value, enables: Value) -> Value:
@@ -40,16 +37,17 @@ def narrow_signature(geometry: Geometry) -> wiring.Signature:
 
 
 def wide_signature(geometry: Geometry) -> wiring.Signature:
-    """Addresses count words. While `en` is high, the narrow side is cut off."""
+    """Addresses count words. While `en` is high, the narrow side can only write A and B, for a
+    unit, and in a cycle in which this side doesn't."""
     width, address_bits = geometry.word_bits, geometry.address_bits + 1
     return wiring.Signature(
         {
             "en": Out(1),
             "r_addr": Out(data.ArrayLayout(address_bits, MEMORIES)),
-            "b_data": In(width),  # a cycle after its address
+            "b_data": In(width),  # two cycles after its address
             "result_data": In(width),  # likewise
             "source": Out(MEMORIES),  # given with the address
-            "source_data": In(width),  # two cycles after; 0 for no source
+            "source_data": In(width),  # three cycles after; 0 for no source
             "targets": Out(MEMORIES),
             "w_addr": Out(address_bits),
             "w_data": Out(width),
@@ -66,7 +64,7 @@ class Store(wiring.Component):
     """The narrow side is the window's, except in the cycle after one in which it is `claimed`.
 
     It then serves what `units[chosen]` asked for in that cycle. The block RAMs lie far apart, and
-    the wires to them leave no time to choose among all the users in one cycle.
+    the wires to them leave no time for logic, so a register drives each of their inputs.
     """
 
     def __init__(self, geometry: Geometry) -> None:
@@ -105,29 +103,38 @@ class Store(wiring.Component):
         def to_row(word: Value) -> Value:
             return word.replicate(row_bits // len(word))
 
-        def word_enables(address: Value) -> Value:
-            return lane_enables(address[:wide_lane], wide.en.replicate(word_bits // 8))
+        def word_enables(address: Value, enable: Value) -> Value:
+            return lane_enables(address[:wide_lane], enable.replicate(word_bits // 8))
 
-        def byte_enables(address: Value, enables: Value) -> Value:
-            return lane_enables(address[:narrow_lane], enables)
+        def port_register(value: Value) -> Signal:
+            register = Signal(len(value), reset_less=True)
+            m.d.sync += register.eq(value)
+            return register
 
-        w_addr = wire(m, Mux(wide.en, wide.w_addr[wide_lane:], narrow("w_addr")[narrow_lane:]))
-        w_data = wire(m, Mux(wide.en, to_row(wide.w_data), to_row(narrow("w_data"))))
-        # Pairs of memories and bytes. Each user's are decoded before one is chosen: the other way
-        # round, these are the slowest paths, since they go on to every block RAM.
-        writes = [
-            (wide.targets, word_enables(wide.w_addr)),
-            (
-                wire(m, Mux(wide.en, 0, delayed(m, memory_at(asked("w_addr")), 1))),
-                delayed(m, byte_enables(asked("w_addr"), asked("w_en")), 1),
-            ),
-            (
-                wire(m, Mux(wide.en | lent, 0, memory_at(window.w_addr))),
-                wire(m, byte_enables(window.w_addr, window.w_en)),
-            ),
-        ]
+        w_addr, w_row = narrow("w_addr"), to_row(narrow("w_data"))
+        w_bytes = wire(m, lane_enables(w_addr[:narrow_lane], narrow("w_en")))
+        w_memory = wire(m, Mux(wide.en & ~lent, 0, memory_at(w_addr)))
+        result_addr = port_register(Mux(wide.en, wide.w_addr[wide_lane:], w_addr[narrow_lane:]))
+        result_row = port_register(Mux(wide.en, to_row(wide.w_data), w_row))
+        # A sweep's words for A and B come from those two, which spares a LUT for each bit.
+        swept, swept_lane = delayed(m, wide.targets), delayed(m, wide.w_addr[:wide_lane])
 
-        reading = wide.en | narrow("r_en")
+        def write_inputs(index: Memory) -> tuple[Value, Value, Value]:
+            enables = Mux(w_memory[index], w_bytes, 0)
+            if index == Memory.RESULT:
+                enables |= word_enables(wide.w_addr, wide.targets[index])
+                return enables, result_addr, result_row
+            enables |= word_enables(swept_lane, swept[index])
+            enables |= word_enables(wide.pair_addr, wide.pair_en)
+            pair_row = to_row(wide.pair_a if index == Memory.A else wide.pair_b)
+            address = Mux(swept[index], result_addr, w_addr[narrow_lane:])
+            return (
+                enables,
+                port_register(Mux(wide.pair_en, wide.pair_addr[wide_lane:], address)),
+                port_register(Mux(wide.pair_en, pair_row, Mux(swept[index], result_row, w_row))),
+            )
+
+        reading = delayed(m, wide.en | narrow("r_en"))
         rows = []
         for index in Memory:
             depth = (2 if index == Memory.RESULT else 1) * (1 << geometry.position_bits) // row_bits
@@ -137,26 +144,21 @@ class Store(wiring.Component):
             )
             read, write = ram.read_port(), ram.write_port(granularity=8)
             rows.append(read.data)
+            enables, address, row = write_inputs(index)
+            read_at = Mux(wide.en, wide.r_addr[index][wide_lane:], r_addr[narrow_lane:])
             m.d.comb += [
                 read.en.eq(reading),
-                read.addr.eq(Mux(wide.en, wide.r_addr[index][wide_lane:], r_addr[narrow_lane:])),
-                write.en.eq(reduce(or_, (Mux(to[index], which, 0) for to, which in writes))),
-                write.addr.eq(w_addr),
-                write.data.eq(w_data),
+                read.addr.eq(port_register(read_at)),
+                write.en.eq(delayed(m, enables)),
+                write.addr.eq(address),
+                write.data.eq(row),
             ]
-            if index != Memory.RESULT:
-                with m.If(wide.pair_en):
-                    m.d.comb += [
-                        write.en.eq(word_enables(wide.pair_addr)),
-                        write.addr.eq(wide.pair_addr[wide_lane:]),
-                        write.data.eq(to_row(wide.pair_a if index == Memory.A else wide.pair_b)),
-                    ]
 
         # Both sides read through these registers, of which all but one hold zeros.
         held = [
             Signal(row_bits, reset_less=True, name=f"{each.name.lower()}_row") for each in Memory
         ]
-        source = delayed(m, Mux(wide.en, wide.source, memory_at(r_addr)), 1)
+        source = delayed(m, Mux(wide.en, wide.source, memory_at(r_addr)), READ_LATENCY - 1)
         with m.If(delayed(m, reading, 1)):
             m.d.sync += [held[index].eq(Mux(source[index], rows[index], 0)) for index in Memory]
         source_row = wire(m, held[Memory.A] | held[Memory.B] | held[Memory.RESULT])
@@ -166,13 +168,11 @@ class Store(wiring.Component):
                 return row
             return row.word_select(delayed(m, address[:bits], latency), row_bits >> bits)
 
-        r_data = wire(m, lane(source_row, r_addr, narrow_lane, READ_LATENCY))
+        r_data = port_register(lane(source_row, r_addr, narrow_lane, READ_LATENCY))
         m.d.comb += [user.r_data.eq(r_data) for user in (window, *self.units)]
-        m.d.comb += [
-            wide.source_data.eq(lane(source_row, wide.r_addr[Memory.A], wide_lane, READ_LATENCY)),
-            wide.b_data.eq(lane(rows[Memory.B], wide.r_addr[Memory.B], wide_lane, 1)),
-            wide.result_data.eq(
-                lane(rows[Memory.RESULT], wide.r_addr[Memory.RESULT], wide_lane, 1)
-            ),
-        ]
+        m.d.comb += wide.source_data.eq(
+            lane(source_row, wide.r_addr[Memory.A], wide_lane, READ_LATENCY)
+        )
+        for index, word in ((Memory.B, wide.b_data), (Memory.RESULT, wide.result_data)):
+            m.d.comb += word.eq(lane(rows[index], wide.r_addr[index], wide_lane, READ_LATENCY - 1))
         return m

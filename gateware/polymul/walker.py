@@ -4,7 +4,7 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.expressions import wire
+from litegf.gateware.expressions import delayed, wire
 from litegf.gateware.polymul.datapath import micro_operation
 from litegf.gateware.polymul.geometry import ECHOED_LEVELS, STEP_GAP, Geometry
 from litegf.gateware.polymul.operations import Memory
@@ -18,8 +18,8 @@ STEP = data.StructLayout(
     {
         "comba": 1,  # adds the product of a piece of A and a piece of B to RESULT
         "pair": 1,  # adds the second piece of each operand to its first
-        "divide": 1,  # divides four pieces of RESULT by 1 + z, mod z^4; may go with `pair`
-        "restore": 1,  # multiplies them by 1 + z
+        "divide": 1,  # divides four pieces of RESULT by 1 + z, mod z^4
+        "restore": 1,  # multiplies them by 1 + z; may go with `pair`
         "fold": 1,  # adds the bits of RESULT from P up to those from 0 up
         # Writes P bits of the source to the targets, and zeros on to the end of their padding.
         "sweep": 1,
@@ -27,6 +27,7 @@ STEP = data.StructLayout(
         "targets": MEMORIES,
         "add": 1,  # and adds the P bits that RESULT held
         "from_top": 1,  # and skips the words below that of bit P - 1
+        "halved": 1,  # and the padding ends with the second piece
     }
 )
 
@@ -37,6 +38,7 @@ def step_signature(geometry: Geometry) -> wiring.Signature:
         {
             "valid": Out(1),
             "step": Out(STEP),
+            "waits": Out(1),  # for its words, so it may not begin yet
             "operand_base": Out(geometry.address_bits),
             "result_base": Out(geometry.address_bits + 1),
             "last": Out(geometry.address_bits),
@@ -55,6 +57,7 @@ class Walker(wiring.Component):
                 "top_word": In(geometry.address_bits),  # holds bit P - 1
                 "op": Out(micro_operation(geometry)),
                 "resting": Out(1),  # in the gap after a step, short of its last cycle
+                "starved": Out(1),  # the cycle before was lost to `waits`
             }
         )
 
@@ -62,15 +65,23 @@ class Walker(wiring.Component):
         m = Module()
         order, op, last, top = self.order, self.op, self.order.last, self.top_word
         step = Signal(STEP)  # all zeros between steps
-        rest = Signal(range(STEP_GAP))
+        working, rest = Signal(), Signal(STEP_GAP - 1)  # the latter counts in a run of ones
         # i counts through the first factor, j through the second, and k through the output.
         i, j, k = Signal.like(op.a), Signal.like(last), Signal.like(op.c)
         phase = Signal(2)
         next_column = Signal.like(k, reset_less=True)
         next_piece = wire(m, (Cat(1, k) + Cat(1, last))[1:])  # k + h, in one adder
-        column_starts, flushing, flushed, past_top, finishing = (Signal() for _ in range(5))
-        at_last, at_top = i[: len(last)] == last, k == top
-        m.d.comb += self.resting.eq(rest != 0)
+        column_starts, flushing, flushed, finishing = (Signal() for _ in range(4))
+        # Every comparison is made a cycle ahead, into one of these.
+        at_last, column_ends, one_term = Signal(), Signal(), Signal()
+        at_top, at_end, within_p = Signal(), Signal(), Signal()
+        before_last = delayed(m, (last - 1)[: len(last)])
+        nears_last = wire(m, i[: len(last)] == before_last)
+        m.d.comb += self.resting.eq(rest[0])
+
+        def to_next_column() -> None:
+            m.d.sync += [k.eq(next_column), next_column.eq(next_column + 1)]
+            m.d.sync += at_top.eq(next_column == top)
 
         m.d.comb += [
             op.a.eq(order.operand_base + Mux(step.comba | step.fold, i, k)),
@@ -82,7 +93,6 @@ class Walker(wiring.Component):
             # Each column runs with i rising and j falling, and ends on the mirror of its start.
             # Its echoes are written while the next is summed, which can't end until they are done.
             echoing, last_write = phase != 0, phase == order.echoes
-            column_ends = wire(m, at_last | (j == 0) | flushing)
             waits = wire(m, column_ends & echoing)
             m.d.comb += [
                 op.source.eq(1 << Memory.A),
@@ -98,20 +108,26 @@ class Walker(wiring.Component):
             ]
             with m.If(~column_ends):
                 m.d.sync += [i.eq(i + 1), j.eq(j - 1), column_starts.eq(0)]
+                m.d.sync += [at_last.eq(nears_last), column_ends.eq(nears_last | (j == 1))]
             with m.Elif(~echoing):
+                one_term_follows = wire(m, at_last & (j == before_last))
                 m.d.sync += [
                     i.eq(Mux(at_last, j + 1, 0)),
                     j.eq(Mux(at_last, i, i + 1)),
                     column_starts.eq(1),
-                    flushing.eq(flushing | at_last & (j == last)),
+                    at_last.eq(one_term_follows),
+                    one_term.eq(one_term_follows),
+                    column_ends.eq(one_term_follows | one_term | flushing),
+                    flushing.eq(one_term | flushing),
                     flushed.eq(flushing),
                 ]
             with m.If(op.add & last_write):
-                m.d.sync += [phase.eq(0), k.eq(next_column), next_column.eq(next_column + 1)]
+                m.d.sync += phase.eq(0)
+                to_next_column()
             with m.Elif(op.add):
                 m.d.sync += [phase.eq(phase + 1), k.eq(next_piece)]
 
-        with m.Elif(step.pair | step.divide | step.restore):
+        with m.If(step.pair | step.divide | step.restore):
             # Visits word i of each piece in turn.
             on_result = step.divide | step.restore
             last_piece = phase[0] & (phase[1] | ~on_result)
@@ -126,51 +142,57 @@ class Walker(wiring.Component):
                 finishing.eq(last_piece & at_last),
             ]
             with m.If(last_piece):
-                m.d.sync += [phase.eq(0), i.eq(i + 1), k.eq(i + 1)]
+                m.d.sync += [phase.eq(0), i.eq(i + 1), at_last.eq(nears_last)]
+                to_next_column()
             with m.Else():
                 m.d.sync += [phase.eq(phase + 1), k.eq(next_piece)]
 
-        with m.Elif(step.fold):
-            # RESULT has one read port, so a high word and a low word take turns. The first high
-            # word only fills the accumulator.
+        with m.If(step.fold):
+            # RESULT has one read port, so a high word and a low word take turns: `add` reads an odd
+            # number of cycles after the source. The first high word only fills the accumulator.
             m.d.sync += phase[0].eq(~phase[0])
             with m.If(~phase[0]):
                 m.d.comb += [op.source.eq(RESULT), op.align.eq(1)]
                 m.d.comb += [op.multiply.eq(1), op.carry.eq(1)]
                 m.d.sync += i.eq(i + 1)
+                with m.If(phase[1]):
+                    m.d.comb += [op.add.eq(1), op.targets.eq(RESULT), finishing.eq(at_top)]
             with m.Else():
                 m.d.comb += op.keep.eq(1)
                 m.d.sync += phase[1].eq(1)
-                with m.If(phase[1]):
-                    m.d.comb += [op.add.eq(1), op.targets.eq(RESULT), finishing.eq(at_top)]
-                    m.d.sync += k.eq(k + 1)
+                to_next_column()
 
-        with m.Elif(step.sweep):
-            end = Mux(step.targets[Memory.RESULT], Cat(1, last), last)
+        with m.If(step.sweep):
+            # Its first cycle only fills the comparisons.
+            end = Mux(step.targets[Memory.RESULT] | step.halved, Cat(1, last), last)
             m.d.comb += [
                 op.source.eq(step.source),
-                op.multiply.eq(~past_top),
-                op.add.eq(step.add & ~past_top),
+                op.multiply.eq(within_p),
+                op.add.eq(step.add & within_p),
                 op.trim.eq(at_top),
-                op.targets.eq(step.targets),
-                finishing.eq(k == end),
+                op.targets.eq(Mux(phase[0], step.targets, 0)),
+                finishing.eq(at_end),
             ]
-            m.d.sync += [k.eq(k + 1), past_top.eq(past_top | at_top)]
+            m.d.sync += [phase[0].eq(1), within_p.eq(~phase[0] | within_p & ~at_top)]
+            m.d.sync += at_end.eq(next_column == end)
+            to_next_column()
 
-        with m.Else():
+        with m.If(~working):
+            upcoming = order.step
             m.d.sync += [
-                i.eq(Mux(order.step.fold, top, 0)),
+                i.eq(Mux(upcoming.fold, top, 0)),
                 j.eq(0),
-                k.eq(Mux(order.step.from_top, top, 0)),
-                next_column.eq(1),
-                Cat(phase, column_starts, flushing, flushed, past_top).eq(0),
+                k.eq(0),
+                next_column.eq(Mux(upcoming.from_top, top, ~upcoming.sweep & ~upcoming.fold)),
+                column_ends.eq(1),
+                Cat(at_last, one_term).eq((last == 0).replicate(2)),
+                Cat(phase, column_starts, flushing, flushed, at_top, at_end, within_p).eq(0),
             ]
-            with m.If(self.resting):
-                m.d.sync += rest.eq(rest - 1)
-            with m.Elif(order.valid):
-                m.d.sync += step.eq(order.step)
-
+        asked = wire(m, ~working & ~self.resting & order.valid)
+        m.d.sync += [rest.eq(rest >> 1), self.starved.eq(asked & order.waits)]
+        with m.If(asked & ~order.waits):
+            m.d.sync += [step.eq(order.step), working.eq(1)]
         m.d.sync += order.finished.eq(finishing)
         with m.If(finishing):
-            m.d.sync += [step.eq(0), rest.eq(STEP_GAP - 1)]
+            m.d.sync += [step.eq(0), working.eq(0), rest.eq(-1)]
         return m

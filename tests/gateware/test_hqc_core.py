@@ -60,6 +60,10 @@ def draw_noise(bench, hqc, random_bytes, way="stream"):
     return job(bench, ops.DRAW_NOISE, hqc.wr, words=words_of(random_bytes)[::-1], way=way)
 
 
+def draw_in_order(bench, hqc, random_bytes, way="stream"):
+    return job(bench, ops.DRAW_IN_ORDER, hqc.wr, words=words_of(random_bytes), way=way)
+
+
 def draw_key(bench, hqc, candidates, way="stream"):
     job(bench, ops.CLEAR)
     return job(bench, ops.DRAW_KEY, hqc.w, len(candidates) // 3, words_of(candidates), way)
@@ -110,14 +114,27 @@ def test_decoding_picks_the_nearest_word_and_breaks_ties_as_specified(bench, cop
     assert answers == [*map(rm_decode, blocks), words_of(b"".join(blocks))[count]]
 
 
+@each_way
+@pytest.mark.parametrize("weight", [1, 2, 3, 75, ops.MAX_WEIGHT])
+def test_noise_in_the_order_of_the_xof(bench, weight, way):
+    hqc, rng = HQC_1._replace(wr=weight), random.Random(weight)
+    job(bench, ops.START, hqc.n)
+    for draw in (draw_in_order, draw_in_order, draw_noise):
+        noise = rng.randbytes(4 * weight)
+        job(bench, ops.CLEAR)
+        draw(bench, hqc, noise, way)
+        assert vector(bench, hqc.n) == hqc.noise_vector(io.BytesIO(noise))
+
+
 @each_level
-def test_noise_with_repeats_and_extremes_takes_the_same_time(bench, hqc):
+@pytest.mark.parametrize("draw", [draw_noise, draw_in_order])
+def test_noise_with_repeats_and_extremes_takes_the_same_time(bench, hqc, draw):
     rng, times = random.Random(1), set()
     pool = [bytes(4), b"\xff" * 4, b"\0\0\0\x80", b"\0\0\x20\0", rng.randbytes(4)]
     for choices in (pool[:1], pool[1:2], pool, [rng.randbytes(4) for _ in range(999)]):
         noise = b"".join(rng.choices(choices, k=hqc.wr))
         job(bench, ops.START, hqc.n)
-        times.add(draw_noise(bench, hqc, noise))
+        times.add(draw(bench, hqc, noise))
         assert vector(bench, hqc.n) == hqc.noise_vector(io.BytesIO(noise))
     assert len(times) == 1
 
@@ -179,13 +196,14 @@ def test_each_job_ends_with_one_pulse_and_takes_no_word_more(bench):
         (ops.ADD, 5, 0, 5),
         (ops.ENCODE, 3, 0, 46),
         (ops.DRAW_NOISE, 7, 0, 7),
+        (ops.DRAW_IN_ORDER, 7, 0, 7),
         (ops.DRAW_KEY, 1, 8, 6),
         (ops.TEST, 1, 0, 0),
     ):
         bench.tick(3)
         pulses = bench.done_pulses
         bench.issue(operation, a, b)
-        assert len(bench.exchange({"sink": [1] * 50}, {}, cycles=700)["sink"].payloads) == words
+        assert len(bench.exchange({"sink": [1] * 50}, {}, cycles=800)["sink"].payloads) == words
         assert bench.done_pulses == pulses + 1
 
 
@@ -202,7 +220,7 @@ def test_misuse(bench):
         (ops.ADD, ops.GIVE, ops.TEST): (0, 554, 1 << 12 | 1),
         (ops.GET,): (553, 1 << 11),
         (ops.ENCODE, ops.DECODE): (0, 8, 9),
-        (ops.DRAW_NOISE, ops.DRAW_KEY): (0, 256, 257),
+        (ops.DRAW_NOISE, ops.DRAW_IN_ORDER, ops.DRAW_KEY): (0, 256, 257),
     }
     for operations, values in limits.items():
         for request in ((operation, a, 4) for operation in operations for a in values):
@@ -210,11 +228,24 @@ def test_misuse(bench):
     for candidates in (0, 6, 1024, 1028):
         assert refusal((ops.DRAW_KEY, 1, candidates)) == Status.ARGUMENT
     assert refusal((ops.DRAW_NOISE, 1, 0), (ops.PUT, 0, 0), (ops.PUT, 0, 0)) == Status.SEQUENCE
+    bench.wait()
     bench.issue(ops.ADD, 1)
     for operation in (*ops.JOBS, ops.GET, ops.VERDICT):
         assert refusal((operation, 1, 4)) == Status.COLLISION
     bench.issue(ops.PUT, 6)
     assert bench.issue(ops.GET, 0) == 7
+
+
+def test_start_drops_any_job_in_any_cycle(bench):
+    rng = random.Random(3)
+    for operation in ops.JOBS:
+        for after in (*range(12), 30, 300):
+            job(bench, ops.START, HQC_1.n)
+            job(bench, ops.ADD, 553, words=[rng.getrandbits(32) for _ in range(553)])
+            bench.issue(operation, 7, 8)
+            bench.exchange({"sink": [rng.getrandbits(32) for _ in range(5)]}, {}, cycles=after + 1)
+            job(bench, ops.START, HQC_1.n)
+            assert (bench.issue(ops.VERDICT), vector(bench, HQC_1.n)) == (0, 0), (operation, after)
 
 
 @pytest.mark.parametrize("bits", [ops.MIN_BITS - 1, ops.MAX_BITS + 1])
@@ -242,7 +273,8 @@ def state_after(requests):
     async def run(ctx):
         port = component.port
         ctx.set(port.response.ready, 1)
-        start = (ops.START, ops.MIN_BITS, 0, 520)
+        ctx.set(component.source.ready, 1)
+        start = (ops.START, ops.MIN_BITS, 0, 525)
         for operation, a, b, pause in (start, *requests, start):
             ctx.set(port.request.payload, {"op": operation.code, "a": a, "b": b})
             ctx.set(port.request.valid, 1)
@@ -263,12 +295,14 @@ def test_start_leaves_nothing_of_a_secret_even_in_the_middle_of_decoding():
         for operation, a, b, words in (
             (ops.DRAW_KEY, 2, 8, 6),
             (ops.DRAW_NOISE, 2, 0, 2),
+            (ops.DRAW_IN_ORDER, 2, 0, 2),
             (ops.ADD, 16, 0, 16),
         ):
             yield operation, a, b, 0
             yield from ((ops.PUT, rng.getrandbits(32), 0, 0) for _ in range(words - 1))
             yield ops.PUT, rng.getrandbits(32), 0, 60
-        yield from [(ops.TEST, 4, 0, 9), (ops.GET, 3, 0, 0), (ops.DECODE, 1, 0, 350)]
+        yield from [(ops.TEST, 4, 0, 12), (ops.GET, 3, 0, 0), (ops.GIVE, 4, 0, 20)]
+        yield ops.DECODE, 1, 0, 350
 
     first, second = (state_after(secret_work(seed)) for seed in (1, 2))
     assert len(first) > 512 + 127 and first == second

@@ -6,7 +6,7 @@ import pytest
 
 from litegf.gateware.fabric.port import IDENTIFY, Status
 from litegf.gateware.keccak import Keccak
-from litegf.gateware.keccak.operations import ABSORB, GIVE, OPERATIONS, SQUEEZE, START, TAKE
+from litegf.gateware.keccak.operations import ABSORB, GIVE, OPERATIONS, PAD, SQUEEZE, START, TAKE
 from litegf.host.testbench import Testbench
 from tests.fips202 import FUNCTIONS, nist_cases, padded
 
@@ -81,7 +81,7 @@ def test_streams_and_port_may_alternate_at_any_word(bench, stall):
 
 def test_a_stream_in_progress_refuses_all_but_start(bench):
     for opening in (TAKE, GIVE):
-        for operation in (ABSORB, SQUEEZE, TAKE, GIVE):
+        for operation in (ABSORB, SQUEEZE, TAKE, GIVE, PAD):
             bench.run([*absorbing(168, padded("shake 128", b"")), (opening, 2, 0)])
             assert bench.issue(operation, 1) == 0
             assert bench.errors() == Status.COLLISION
@@ -112,6 +112,23 @@ def test_cycles_of_a_permutation(bench, lanes):
     assert bench.done_pulses == 1
 
 
+@pytest.mark.parametrize("lanes", [1, 2, 17, 24, 25])
+def test_pad_at_any_position_does_what_the_padded_words_would(bench, lanes):
+    rng, squeezes = random.Random(lanes), [(SQUEEZE, 0, 0)] * (2 * lanes + 3)
+    for count in range(1, 4 * lanes + 1):
+        words = [rng.getrandbits(32) for _ in range(count)]
+        block = words + [0] * (-count % (2 * lanes))
+        block[-1] ^= 1 << 31
+        by_words, by_pad = (
+            bench.run([(START, lanes, 0), *requests, *squeezes])[-len(squeezes) :]
+            for requests in (
+                [(ABSORB, word, 0) for word in block],
+                [*((ABSORB, word, 0) for word in words[:-1]), (PAD, words[-1], 0)],
+            )
+        )
+        assert by_pad == by_words
+
+
 def test_start_wipes_the_state(bench):
     check_shake(bench)
     bench.run([(START, 17, 0), (ABSORB, 0x5EC, 0)])
@@ -121,7 +138,7 @@ def test_start_wipes_the_state(bench):
 
 def test_misuse(bench):
     assert bench.issue(IDENTIFY) == bench.core.identity
-    for operation in (ABSORB, SQUEEZE, TAKE, GIVE):
+    for operation in (ABSORB, SQUEEZE, TAKE, GIVE, PAD):
         assert bench.issue(operation, 1) == 0
         assert bench.errors() == Status.SEQUENCE
     bench.run(absorbing(168, padded("shake 128", b"")))

@@ -30,7 +30,6 @@ class Build:
     rules: tuple[str, ...] = RULES
     # A yosys selection of what bears on no rule, such as "c:datapath w:sum". It takes any value.
     cut: str = ""
-    holds_reads: bool = False  # see Proof
     engine: str = PDR
     # Called with the proof and the component, to rule out runs. tests/README.md must say which.
     assume: Callable | None = None
@@ -40,7 +39,7 @@ class Build:
     def prepare(self):
         """The proof with its claims, and the component."""
         component = self.core.create()
-        proof = Proof(component, cut=self.cut, holds_reads=self.holds_reads)
+        proof = Proof(component, cut=self.cut)
         port = component.port
         if "count" in self.rules:
             proof.claim("count", counts_responses(proof, port))

@@ -34,15 +34,15 @@ _GATE = "module gate(input a, b, output y); assign y = a & b; endmodule"
 class Proof:
     """Memories, and what the yosys selection `cut` names, give any value in any cycle.
 
-    That only adds runs, so a claim that is proved holds of the whole component too. With
-    `holds_reads`, a memory's output changes only when it is read.
+    That only adds runs, so a claim that is proved holds of the whole component too. The
+    memories that the selection `keeps` names are left as they are.
     """
 
-    def __init__(self, component, *, cut="", holds_reads=False):
+    def __init__(self, component, *, cut="", keeps=""):
         self.m = m = Module()
         m.domains.sync = sync = ClockDomain("sync")
         m.submodules.component = component
-        self._prepare = "memory_nordff" * holds_reads + _PREPARE.format(cut=cut)
+        self._prepare = (keeps and f"memory_map {keeps}") + _PREPARE.format(cut=cut)
         self._assumptions, self._claims = [], {}
         self._powered = Signal(name="powered", reset_less=True)
         reset = Signal()

@@ -95,6 +95,6 @@ def test_a_walker_that_keeps_the_bits_above_its_length(plant):
 
 @pytest.mark.long
 def test_a_sequencer_that_forgets_the_outer_level(early_splits, plant):
-    plant(sequencer.Sequencer.elaborate, "stack.eq(Cat(branch, stack))", "stack.eq(branch)")
+    plant(sequencer.Sequencer.elaborate, "Const(_LOW, _BRANCH_BITS), stack)", "Const(_LOW, 2))")
     assert polymul_is_right(NESTED, [(64, Mode.FULL)])
     assert not polymul_is_right(NESTED, [(69, Mode.FULL)])

@@ -39,7 +39,7 @@ def test_identity_and_undefined_operations(small):
     "bad",
     [
         *((ops.LENGTH, bits, 0) for bits in (0, 2049, 4096, 1 << 31 | 5)),
-        *((ops.MULTIPLY, mode, 0) for mode in (4, 8, 1 << 31)),
+        *((ops.MULTIPLY, mode, 0) for mode in (8, 16, 1 << 31)),
         *((ops.COPY, route, 0) for route in (3, 12, 16)),
         *((ops.ADD, memory, 0) for memory in (Memory.RESULT, 3, 4)),
         *((ops.CLEAR, memory, 0) for memory in (3, 4, 1 << 16)),

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from litegf.gateware.fabric.port import STATUS, Status
+from litegf.gateware.fabric.read_queue import PLACES
 from litegf.gateware.polymul import Memory, Mode
 from litegf.gateware.polymul import operations as ops
 from litegf.host import gf2x
@@ -42,13 +43,13 @@ def test_a_transfer_moves_its_words_and_no_others(bench, stall):
         assert list(moved.payloads) == source.packet(words_of(bench, data))
 
 
-def test_the_sink_takes_a_word_a_cycle_and_the_source_gives_four_in_five(small):
+def test_both_streams_move_a_word_a_cycle(small):
     small.issue(ops.RECEIVE, 0, 99)
     cycles = small.exchange({"sink": range(100)}, {})["sink"].cycles
     assert cycles[-1] - cycles[0] == 99
     small.issue(ops.SEND, 0, 99)
     cycles = take(small, 100).cycles
-    assert cycles[-1] - cycles[0] < 125
+    assert cycles[-1] - cycles[0] == 99
 
 
 def test_a_product_with_no_use_of_the_window(small):
@@ -100,4 +101,56 @@ def test_a_closed_transfer_leaves_the_words_that_it_had_offered(small):
     small.tick(20)
     small.issue(ops.STOP)
     words = small.core.streams[1].values(take(small, 16, cycles=50).payloads)
-    assert words == words_of(small, bytes(range(16)))
+    assert words == words_of(small, bytes(range(4 * PLACES)))
+
+
+def b_span(bench, count):
+    first = bench.core.offset(Memory.B) // word_bytes(bench)
+    return first, first + count - 1
+
+
+@pytest.mark.parametrize("stall", [0, 0.8, 0.97])
+def test_a_product_follows_a_transfer_into_b(bench, stall):
+    rng, size = random.Random(stall), word_bytes(bench)
+    for mode in map(Mode, range(4)):
+        bits = rng.randint(2, min(bench.core.max_bits, 16_000))
+        count = -(-bits // (8 * size))
+        a, b = rng.getrandbits(bits), rng.getrandbits(8 * size * count)
+        bench.write(0, rng.randbytes(bench.core.window.size))
+        bench.load(Memory.A, a, bits)
+        bench.load(Memory.RESULT, 0, 2 * bits)
+        bench.run([(ops.LENGTH, bits, 0), (ops.RECEIVE, *b_span(bench, count))])
+        bench.issue(ops.MULTIPLY, mode | Mode.FOLLOW)
+        words = words_of(bench, b.to_bytes(size * count, "little"))
+        bench.exchange({"sink": words}, {}, stall=stall)
+        bench.wait(bench.core.cycles(bits, mode))
+        b %= 1 << bits
+        if Mode.CYCLIC in mode:
+            assert bench.fetch(Memory.RESULT, bits) == gf2x.multiply_cyclic(a, b, bits)
+        else:
+            assert bench.fetch(Memory.RESULT, 2 * bits - 1) == gf2x.multiply(a, b)
+        assert [bench.fetch(memory, bits) for memory in (Memory.A, Memory.B)] == [a, b]
+        assert bench.issue(ops.CYCLES) == bench.core.cycles(bits, mode)
+
+
+def test_a_transfer_that_keeps_ahead_costs_a_product_no_cycle(small):
+    small.run([(ops.LENGTH, 2048, 0), (ops.RECEIVE, *b_span(small, 64))])
+    small.issue(ops.MULTIPLY, Mode.CYCLIC | Mode.FOLLOW)
+    start = small.cycles
+    small.exchange({"sink": range(64)}, {}, stall=0.5)
+    small.wait()
+    assert small.cycles - start <= small.core.cycles(2048)
+
+
+def test_a_product_follows_no_other_transfer_and_ends_once_its_own_is_stopped(small):
+    first, last = b_span(small, 64)
+    small.issue(ops.LENGTH, 2048)
+    others = [(ops.RECEIVE, first - 1, last), (ops.RECEIVE, first, last + 1)]
+    for transfer in [*others, (ops.SEND, first, last)]:
+        small.run([transfer, (ops.MULTIPLY, Mode.FOLLOW, 0), (ops.STOP, 0, 0)])
+        assert small.errors() == Status.COLLISION
+    small.run([(ops.RECEIVE, first, last), (ops.MULTIPLY, Mode.FOLLOW, 0)])
+    small.tick(2 * small.core.cycles(2048))
+    assert small.status == Status.BUSY
+    small.issue(ops.STOP)
+    small.wait(small.core.cycles(2048))

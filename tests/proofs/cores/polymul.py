@@ -1,12 +1,14 @@
 from litegf.gateware.polymul import Polymul
 from litegf.gateware.polymul.bits import BitUnit
 from litegf.gateware.polymul.component import PolymulUnit
-from litegf.gateware.polymul.mover import Mover
 from tests.proofs.builds import Bug, Build
 
-DEFAULT = Build("default", Polymul(), cut="c:walker c:store c:datapath")
+DEFAULT = Build(
+    "default", Polymul(), ("count", "steady", "bound"), cut="c:walker c:store c:datapath c:queue"
+)
 
 BUILDS = [DEFAULT]
+PROVED_APART = {"streams": "test_read_queue.py"}
 BUGS = [
     Bug(
         "answers-twice",
@@ -24,15 +26,6 @@ BUGS = [
         BitUnit.elaborate,
         "reads.eq(self.edit)",
         "reads.eq(self.edit & ~self.number[0])",
-        long=True,
-    ),
-    Bug(
-        "wipes-a-word-on-offer",
-        DEFAULT,
-        "source",
-        Mover._queue,
-        "self.wiping & ~source.valid",
-        "self.wiping",
         long=True,
     ),
 ]
