@@ -52,7 +52,7 @@ static int sample_key(const struct lgf_hqc *hqc, const uint8_t *seed) {
 }
 
 static void clear_key(void) {
-    shell_check(lgf_polymul_clear(LGF_POLYMUL_B));
+    shell_check(lgf_polymul_clear(LGF_POLYMUL_A));
     shell_check(lgf_polymul_clear(LGF_POLYMUL_RESULT));
 }
 
@@ -75,25 +75,16 @@ static void measure_vectors(const struct lgf_hqc *hqc) {
     shell_release(seed);
 }
 
-static void sample_key_on_core(const struct lgf_hqc *hqc, uint32_t *candidates) {
-    size_t size = 4 * HQC_CANDIDATE_WORDS(2 * hqc->w);
-    shell_check(lgf_sha3(LGF_SHAKE256, (uint8_t *)candidates, size, (uint8_t *)candidates, 32));
-    lgf_hqc_vector_draw_key(candidates, HQC_CANDIDATES_FOR(hqc->w), hqc->w);
-    lgf_hqc_vector_clear();
-    lgf_hqc_vector_draw_key(candidates, HQC_CANDIDATES_FOR(2 * hqc->w), hqc->w);
-}
-
 static void measure_core(const struct lgf_hqc *hqc) {
-    uint32_t *candidates = shell_alloc(4 * HQC_CANDIDATE_WORDS(2 * hqc->w));
     uint8_t *word = shell_alloc(hqc->n1);
 #define MEASURE(what, step)                                                                        \
     SHELL_MEASURE_AFTER(label(hqc, "core_step_" what),                                             \
                         (lgf_hqc_vector_start(hqc->n), lgf_hqc_vector_end()), step,                \
                         shell_check(lgf_hqc_vector_end()))
-    MEASURE("sample_key", sample_key_on_core(hqc, candidates));
     MEASURE("rm_encode", lgf_hqc_vector_encode(word, hqc->n1, hqc->copies));
-    MEASURE("rm_decode", lgf_hqc_vector_decode(word, hqc->n1, hqc->copies));
-    shell_release(candidates);
+    MEASURE("rm_decode",
+            (lgf_hqc_vector_decode(hqc->copies), lgf_hqc_vector_symbols(word, hqc->n1)));
+    shell_release(word);
 }
 
 static void bench(void) {

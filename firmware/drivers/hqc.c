@@ -1,6 +1,7 @@
 #include "drivers/hqc.h"
 
 #include "drivers/dma.h"
+#include "drivers/keccak.h"
 #include "support/little_endian.h"
 
 static uint32_t length;
@@ -105,20 +106,29 @@ uint32_t lgf_hqc_vector_word(size_t index) {
     return ready() ? lgf_hqc_op_get(index) : 0;
 }
 
-void lgf_hqc_vector_draw_noise(const uint32_t *random, unsigned weight) {
-    if (!ready())
-        return;
-    lgf_hqc_op_draw_noise(weight);
-    while (weight--)
-        lgf_hqc_op_put(random[weight]);
+void lgf_hqc_vector_draw_noise(unsigned weight) {
+    if (ready())
+        lgf_hqc_op_draw_in_order(weight);
 }
 
-void lgf_hqc_vector_draw_key(const uint32_t *candidates, unsigned count, unsigned weight) {
-    if (!ready())
+void lgf_hqc_vector_draw_key(unsigned count, unsigned weight) {
+    if (ready())
+        lgf_hqc_op_draw_key(weight, count);
+}
+
+void lgf_hqc_vector_put(uint32_t word) {
+    if (!failure)
+        lgf_hqc_op_put(word);
+}
+
+void lgf_hqc_vector_put_keccak(size_t words) {
+    if (failure)
         return;
-    lgf_hqc_op_draw_key(weight, count);
-    for (unsigned words = count * LGF_HQC_CANDIDATE_BYTES / 4; words--;)
-        lgf_hqc_op_put(*candidates++);
+    if (lgf_keccak_relay(LGF_HQC_STREAM_SINK, words))
+        close_stream(lgf_keccak_error);
+    else
+        while (words--)
+            lgf_hqc_op_put(lgf_keccak_op_squeeze());
 }
 
 void lgf_hqc_vector_encode(const uint8_t *symbols, unsigned count, unsigned copies) {
@@ -129,9 +139,12 @@ void lgf_hqc_vector_encode(const uint8_t *symbols, unsigned count, unsigned copi
         lgf_hqc_op_put(*symbols++);
 }
 
-void lgf_hqc_vector_decode(uint8_t *symbols, unsigned count, unsigned copies) {
+void lgf_hqc_vector_decode(unsigned copies) {
     if (ready())
         lgf_hqc_op_decode(copies);
+}
+
+void lgf_hqc_vector_symbols(uint8_t *symbols, unsigned count) {
     ready();
     for (unsigned i = 0; i < count; i++)
         symbols[i] = lgf_hqc_op_get(i);

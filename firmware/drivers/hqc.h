@@ -23,14 +23,20 @@ void lgf_hqc_vector_add_polymul(enum lgf_polymul_memory source, size_t words);
 void lgf_hqc_vector_to_polymul(enum lgf_polymul_memory target, size_t words);
 uint32_t lgf_hqc_vector_word(size_t index);
 
-/* Each of these two needs a clear vector. A key passes over the candidates that earlier keys took
- * since the start. Their count is a multiple of LGF_HQC_CANDIDATE_GROUP. */
-void lgf_hqc_vector_draw_noise(const uint32_t *random, unsigned weight);
-void lgf_hqc_vector_draw_key(const uint32_t *candidates, unsigned count, unsigned weight);
+/* Each of these two needs a clear vector, and then its words: one for each position of noise, the
+ * first first, or a key's candidates. A key passes over the candidates that earlier keys took since
+ * the start. Their count is a multiple of LGF_HQC_CANDIDATE_GROUP. */
+void lgf_hqc_vector_draw_noise(unsigned weight);
+void lgf_hqc_vector_draw_key(unsigned count, unsigned weight);
+void lgf_hqc_vector_put(uint32_t word);
+/* The words that keccak squeezes next. */
+void lgf_hqc_vector_put_keccak(size_t words);
 
-/* `count` is the number of whole blocks that the vector has room for. Decoding spoils it. */
+/* `count` is the number of whole blocks that the vector has room for. Decoding spoils it, and its
+ * symbols are then fetched. */
 void lgf_hqc_vector_encode(const uint8_t *symbols, unsigned count, unsigned copies);
-void lgf_hqc_vector_decode(uint8_t *symbols, unsigned count, unsigned copies);
+void lgf_hqc_vector_decode(unsigned copies);
+void lgf_hqc_vector_symbols(uint8_t *symbols, unsigned count);
 
 /* Looks for a set bit. The second call is non-zero if any test since the start found one. */
 void lgf_hqc_vector_test(size_t words);

@@ -1,39 +1,25 @@
 #include "drivers/keccak.h"
 
 #include "drivers/dma.h"
-#include "support/little_endian.h"
 
-/* Below these, the CPU is done before the DMA engine is set up. */
-enum { LEAST_DMA_WORDS_IN = 96, LEAST_DMA_WORDS_OUT = 64 };
+int lgf_keccak_error;
 
-/* What went wrong since the start: the flags that polls have cleared, and a transfer's error. */
-static uint32_t flags;
-static int transfer_error;
+static void note(int error) {
+    if (!lgf_keccak_error)
+        lgf_keccak_error = error;
+}
 
+/* Reading the status clears its flags. */
 static uint32_t poll(void) {
     uint32_t status = lgf_keccak_op_status();
-    flags |= status;
+    note(lgf_status_error(status));
     return status;
-}
-
-static int collect_error(void) {
-    int error = lgf_status_error(flags | lgf_keccak_op_status());
-    if (!error)
-        error = transfer_error;
-    flags = transfer_error = 0;
-    return error;
-}
-
-int lgf_keccak_start(unsigned rate_lanes) {
-    collect_error(); /* flags that are already up aren't about this sponge */
-    lgf_keccak_op_start(rate_lanes);
-    return lgf_status_error(lgf_keccak_op_status());
 }
 
 /* Reserves the engine and opens the core's stream. Otherwise the CPU must move the words: the
  * engine may be in use, or the buffer out of its reach. */
 static bool open_stream(const struct lgf_dma_transfer *transfer, size_t words) {
-    if (lgf_dma_reserve(transfer))
+    if (!LGF_HAS_DMA || lgf_dma_reserve(transfer))
         return false;
     if (transfer->source)
         lgf_keccak_op_give(words);
@@ -47,7 +33,7 @@ static bool open_stream(const struct lgf_dma_transfer *transfer, size_t words) {
 
 static void close_stream(int error) {
     if (error) {
-        transfer_error = error;
+        note(error);
         lgf_keccak_op_start(1);
     }
     /* The last words may still be crossing to the core's clock. */
@@ -57,58 +43,56 @@ static void close_stream(int error) {
         lgf_dma_drain(LGF_KECCAK_STREAM_SOURCE);
 }
 
-/* From `in` or to `out`. Not inlined, so that a short run stays in few cache lines. */
-static __attribute__((noinline)) bool moved_by_dma(const uint8_t *in, uint8_t *out, size_t words) {
-    struct lgf_dma_transfer transfer = {.in = in, .out = out};
-    if (out)
-        transfer.source = LGF_KECCAK_STREAM_SOURCE, transfer.out_bytes = 4 * words;
-    else
-        transfer.sink = LGF_KECCAK_STREAM_SINK, transfer.in_bytes = 4 * words;
-    if (!open_stream(&transfer, words))
+static bool moved_by_dma(const struct lgf_dma_transfer *transfer, size_t words) {
+    if (!open_stream(transfer, words))
         return false;
-    close_stream(lgf_dma_run_reserved(&transfer));
+    close_stream(lgf_dma_run_reserved(transfer));
     return true;
 }
 
-int lgf_keccak_absorb(const uint8_t *data, size_t words) {
-    if (LGF_HAS_DMA && words >= LEAST_DMA_WORDS_IN && moved_by_dma(data, NULL, words))
-        return transfer_error;
-    const uint8_t *end = data + 4 * words;
-    if ((uintptr_t)data % 4 == 0)
-        for (; data != end; data += 4)
-            lgf_keccak_op_absorb(*(const lgf_aliased_word *)data);
-    for (; data != end; data += 4)
-        lgf_keccak_op_absorb(lgf_load_le32(data));
-    return transfer_error;
+/* The CPU takes about twice as long over a word that isn't aligned. */
+static bool worth_dma(const void *data, size_t words, size_t least) {
+    return words << ((uintptr_t)data % 4 != 0) >= least;
 }
 
-int lgf_keccak_squeeze(uint8_t *data, size_t words) {
-    if (LGF_HAS_DMA && words >= LEAST_DMA_WORDS_OUT && moved_by_dma(NULL, data, words))
-        return transfer_error;
-    const uint8_t *end = data + 4 * words;
-    if ((uintptr_t)data % 4 == 0)
-        for (; data != end; data += 4)
-            *(lgf_aliased_word *)data = lgf_keccak_op_squeeze();
-    for (; data != end; data += 4)
+void lgf_keccak_absorb_run(const uint8_t *data, size_t words) {
+    if (worth_dma(data, words, LGF_KECCAK_LEAST_DMA_WORDS_IN)) {
+        const struct lgf_dma_transfer transfer = {
+            .sink = LGF_KECCAK_STREAM_SINK, .in = data, .in_bytes = 4 * words};
+        if (moved_by_dma(&transfer, words))
+            return;
+    }
+    for (; words--; data += 4)
+        lgf_keccak_op_absorb(lgf_load_le32(data));
+}
+
+void lgf_keccak_squeeze_run(uint8_t *data, size_t words) {
+    if (worth_dma(data, words, LGF_KECCAK_LEAST_DMA_WORDS_OUT)) {
+        const struct lgf_dma_transfer transfer = {
+            .source = LGF_KECCAK_STREAM_SOURCE, .out = data, .out_bytes = 4 * words};
+        if (moved_by_dma(&transfer, words))
+            return;
+    }
+    for (; words--; data += 4)
         lgf_store_le32(data, lgf_keccak_op_squeeze());
-    return transfer_error;
+}
+
+bool lgf_keccak_relay(unsigned sink, size_t words) {
+    const struct lgf_dma_transfer relay = {
+        .sink = sink, .source = LGF_KECCAK_STREAM_SOURCE, .relay_bytes = 4 * words};
+    return moved_by_dma(&relay, words);
 }
 
 int lgf_keccak_squeeze_to_polymul(enum lgf_polymul_memory target, size_t offset, size_t words) {
     const struct lgf_dma_transfer relay = {.sink = LGF_POLYMUL_STREAM_SINK,
                                            .source = LGF_KECCAK_STREAM_SOURCE,
                                            .relay_bytes = 4 * words};
-    if (LGF_HAS_DMA && words >= LEAST_DMA_WORDS_OUT && open_stream(&relay, words)) {
+    if (words >= LGF_KECCAK_LEAST_DMA_WORDS_OUT && open_stream(&relay, words)) {
         close_stream(lgf_polymul_run_relay(&relay, target, offset));
-        return transfer_error;
+        return lgf_keccak_error;
     }
     volatile uint32_t *to = lgf_polymul_words(target) + offset / 4;
     while (words--)
         *to++ = lgf_keccak_op_squeeze();
-    return transfer_error;
-}
-
-int lgf_keccak_end(void) {
-    lgf_keccak_op_start(1);
-    return collect_error();
+    return lgf_keccak_error;
 }

@@ -17,6 +17,18 @@ enum { LEAST_DMA_BYTES = 384 };
 static uint32_t length;
 /* Flags that were read, and so cleared, since the last wait. */
 static uint32_t unreported;
+/* The mode of a product that waits for a transfer into B to follow, or 0. */
+static uint32_t follower;
+
+void lgf_polymul_start_with_b(uint32_t mode) {
+    follower = mode | LGF_POLYMUL_MODE_FOLLOW;
+}
+
+void lgf_polymul_b_loaded(void) {
+    if (follower)
+        lgf_polymul_start(follower);
+    follower = 0;
+}
 
 static void move_words(volatile aligned_word *to, const volatile aligned_word *from, size_t count) {
     for (const volatile aligned_word *end = from + count / BURST * BURST; from != end;) {
@@ -37,6 +49,8 @@ static int run_transfer(const struct lgf_dma_transfer *transfer, bool inwards,
         lgf_dma_release();
         return LGF_ERROR_BUSY;
     }
+    if (inwards && 4 * first / LGF_POLYMUL_OPERAND_BYTES == LGF_POLYMUL_B)
+        lgf_polymul_b_loaded();
     int error = lgf_dma_run_reserved(transfer);
     if (error) {
         lgf_polymul_op_stop();
@@ -110,11 +124,10 @@ int lgf_polymul_load(enum lgf_polymul_memory target, size_t offset, const void *
     const uint8_t *from = bytes;
     for (; size && (uintptr_t)to % 4; size--)
         *to++ = *from++;
-    size_t done = size & ~(size_t)3;
-    int error = load_words(to, from, done);
-    for (; done < size; done++)
-        to[done] = from[done];
-    return error;
+    /* The run comes last, since a product may begin with it. */
+    for (; size % 4; size--)
+        to[size - 1] = from[size - 1];
+    return load_words(to, from, size);
 }
 
 int lgf_polymul_store(void *bytes, enum lgf_polymul_memory source, size_t offset, size_t size) {
@@ -183,6 +196,7 @@ int lgf_polymul_wait(void) {
 }
 
 int lgf_polymul_begin(uint32_t p) {
+    follower = 0;
     lgf_polymul_wait();
     lgf_polymul_op_length(p);
     int error = lgf_polymul_wait();
@@ -251,9 +265,8 @@ int lgf_polymul_permute(enum lgf_polymul_memory target, enum lgf_polymul_memory 
 static int load_bits(enum lgf_polymul_memory target, const uint32_t *from, uint32_t bits) {
     volatile uint32_t *to = lgf_polymul_words(target);
     size_t last = (bits - 1) / 32;
-    int error = load_words(to, (const uint8_t *)from, 4 * last);
     to[last] = from[last] & UINT32_MAX >> -bits % 32;
-    return error;
+    return load_words(to, (const uint8_t *)from, 4 * last);
 }
 
 static int store_bits(uint32_t *to, uint32_t bits) {
@@ -267,12 +280,14 @@ static int store_bits(uint32_t *to, uint32_t bits) {
 static int multiply(uint32_t *result, uint32_t result_bits, const uint32_t *a, uint32_t a_bits,
                     const uint32_t *b, uint32_t b_bits, uint32_t mode) {
     int error = load_bits(LGF_POLYMUL_A, a, a_bits);
-    if (!error)
-        error = load_bits(LGF_POLYMUL_B, b, b_bits);
     if (error)
         return error;
-    lgf_polymul_start(mode);
-    error = lgf_polymul_wait();
+    lgf_polymul_start_with_b(mode);
+    error = load_bits(LGF_POLYMUL_B, b, b_bits);
+    lgf_polymul_b_loaded();
+    int misuse = lgf_polymul_wait();
+    if (!error)
+        error = misuse;
     return error ? error : store_bits(result, result_bits);
 }
 

@@ -85,6 +85,11 @@ static inline void lgf_polymul_start(uint32_t mode) {
     lgf_polymul_op_multiply(mode);
 }
 
+/* The same, overlapped with B's loading. Between these two calls, load B, with any long run last:
+ * the product begins with that run's first words, or else at the second call. */
+void lgf_polymul_start_with_b(uint32_t mode);
+void lgf_polymul_b_loaded(void);
+
 /* Waits for the job, if any. Returns the error of any step since the last wait. */
 int lgf_polymul_wait(void);
 

@@ -38,9 +38,10 @@ struct lgf_sponge {
     /* Internal. */
     int error;
     bool squeezing;
-    uint8_t suffix, rate, position; /* the last two in bytes */
-    uint8_t digest_left;            /* but for SHAKE */
-    uint8_t partial[4];             /* the word that `position` is inside */
+    uint8_t suffix;
+    uint8_t digest_left; /* but for SHAKE */
+    uint8_t position;    /* the bytes of `partial` that have been absorbed or squeezed */
+    uint32_t partial;    /* the word that is under way */
 #if !LGF_HAS_KECCAK
     struct lgf_keccak_portable state;
 #endif

@@ -92,6 +92,16 @@ def test_a_relay_that_stalls_leaves_no_word_for_the_next_transfer(either_soc):
     check_stalled_relays(either_soc)
 
 
+@pytest.mark.parametrize(("p", "skew"), [(203, 0), (4001, 0), (4001, 3)])
+def test_a_product_starts_as_b_loads(soc, p, skew):
+    rng, size = random.Random(p), -(-p // 8)
+    a, b = rng.getrandbits(p), rng.getrandbits(p)
+    assert step(soc, f"begin {p}") == load(soc, A, a.to_bytes(size, "little")) == OK
+    data = b.to_bytes(size, "little").hex()
+    assert step(soc, f"with_b {int(Mode.CYCLIC)} 0 {skew} {data}") == step(soc, "wait") == OK
+    assert store(soc, RESULT, size) == gf2x.multiply_cyclic(a, b, p).to_bytes(size, "little")
+
+
 def test_steps_compose(soc):
     rng, p, size = random.Random(2), 203, 26
     h = rng.getrandbits(p)

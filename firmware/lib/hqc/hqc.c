@@ -76,6 +76,7 @@ static __attribute__((noinline)) void decaps(struct job *job, uint8_t ss[SS], co
 
     PKE(job, start_decrypt)(job, ct, seed_dk);
     hash_key(job, hashed_pk, sk);
+    PKE(job, start_decode)(job);
     start_hash(job, LGF_SHA3_256, hashed_pk, SEED);
     absorb(job, sigma, hqc->k);
     absorb(job, ct, hqc->ct_bytes);
@@ -105,6 +106,10 @@ static int begin(struct job *job, const struct lgf_hqc *hqc, bool right_sizes, c
     return LGF_OK;
 }
 
+static size_t stack_bytes(const struct lgf_hqc *hqc) {
+    return LGF_HAS_KECCAK && lgf_hqc_on_core(hqc) ? HQC_STACK_BYTES_ON_CORES : HQC_STACK_BYTES;
+}
+
 static int end(struct job *job, uint8_t *first, size_t first_size, uint8_t *second,
                size_t second_size) {
     if (lgf_hqc_on_core(job->hqc))
@@ -128,7 +133,7 @@ int lgf_hqc_keygen_seeded(const struct lgf_hqc *hqc, uint8_t *pk, size_t pk_size
         return error;
     keygen(&job, pk, sk, seed);
     error = end(&job, pk, pk_size, sk, sk_size);
-    lgf_wipe_stack(HQC_STACK_BYTES);
+    lgf_wipe_stack(stack_bytes(hqc));
     return error;
 }
 
@@ -143,7 +148,7 @@ int lgf_hqc_encaps_seeded(const struct lgf_hqc *hqc, uint8_t *ct, size_t ct_size
         return error;
     encaps(&job, ct, ss, pk, m, salt);
     error = end(&job, ct, ct_size, ss, SS);
-    lgf_wipe_stack(HQC_STACK_BYTES);
+    lgf_wipe_stack(stack_bytes(hqc));
     return error;
 }
 
@@ -155,6 +160,6 @@ int lgf_hqc_decaps(const struct lgf_hqc *hqc, uint8_t ss[SS], const uint8_t *ct,
         return error;
     decaps(&job, ss, ct, sk);
     error = end(&job, ss, SS, ss, 0);
-    lgf_wipe_stack(HQC_STACK_BYTES);
+    lgf_wipe_stack(stack_bytes(hqc));
     return error;
 }

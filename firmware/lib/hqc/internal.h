@@ -11,6 +11,7 @@ enum {
     HQC_RM_WORDS = 4, /* in one copy of a Reed-Muller word */
     /* The deepest that an operation's callees go, with room to spare; all of it is wiped. */
     HQC_STACK_BYTES = 2048,
+    HQC_STACK_BYTES_ON_CORES = 1024, /* with both hqc and keccak */
     /* At most 1 candidate in 200 is dropped, so more than this many have a chance below 2^−256. */
     HQC_SPARE_CANDIDATES = 64,
 };
@@ -57,7 +58,7 @@ uint8_t lgf_hqc_rm_decode(const uint32_t *block, unsigned copies);
 void lgf_hqc_rs_encode(const struct lgf_hqc *hqc, uint8_t *codeword, const uint8_t *message);
 void lgf_hqc_rs_decode(const struct lgf_hqc *hqc, uint8_t *message, const uint8_t *word);
 
-/* Draws y into polymul's memory B and, if asked, x into RESULT. Both must be clear; A is spoilt. */
+/* Draws y into polymul's memory A and, if asked, x into RESULT. Both must be clear; B is spoilt. */
 int lgf_hqc_sample_key(const struct lgf_hqc *hqc, struct lgf_sponge *xof, bool with_x);
 /* Turns wr words from the XOF into a vector of weight wr, in a memory that must be clear. */
 void lgf_hqc_sample_noise(const struct lgf_hqc *hqc, enum lgf_polymul_memory memory,

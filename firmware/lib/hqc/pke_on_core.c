@@ -1,8 +1,9 @@
 /* The encryption scheme with the hqc core. While polymul multiplies, the core's vector gathers all
- * that the product is to be added to. A vector never passes through the CPU, and only public ones
- * through RAM. */
+ * that the product is to be added to. Vectors and the XOF's output go from core to core, and only
+ * public ones through RAM. */
 
 #include "drivers/hqc.h"
+#include "drivers/keccak.h"
 #include "lib/hqc/pke.h"
 
 static size_t v_words(const struct lgf_hqc *hqc) {
@@ -33,7 +34,7 @@ static uint32_t last_word_difference(const struct lgf_hqc *hqc, const uint8_t *e
 
 /* The vector becomes the sparse operand, and is free again. */
 static void hand_over(const struct lgf_hqc *hqc) {
-    lgf_hqc_vector_to_polymul(LGF_POLYMUL_B, LGF_POLYMUL_WORDS(hqc->n));
+    lgf_hqc_vector_to_polymul(LGF_POLYMUL_A, LGF_POLYMUL_WORDS(hqc->n));
     lgf_hqc_vector_clear();
 }
 
@@ -42,24 +43,44 @@ static void add_product(struct job *job, size_t words) {
     lgf_hqc_vector_add_polymul(LGF_POLYMUL_RESULT, words);
 }
 
-/* Leaves candidates for so many positions in all, and y in polymul. */
-static void draw_y(struct job *job, uint32_t *candidates, unsigned positions,
-                   const uint8_t seed_dk[SEED]) {
+/* Gives the XOF's next words to a draw, or else passes over them. */
+static void pour(struct job *job, size_t words, bool wanted) {
+    uint32_t word;
+    squeeze(job, &word, 0); /* ends the XOF's input */
+    if (LGF_HAS_KECCAK && wanted)
+        lgf_hqc_vector_put_keccak(words);
+    else if (LGF_HAS_KECCAK)
+        while (words--)
+            lgf_keccak_op_absorb(0);
+    else
+        while (words--) {
+            squeeze(job, &word, sizeof word);
+            if (wanted)
+                lgf_hqc_vector_put(word);
+        }
+}
+
+/* y is the first of the key's vectors, and x the second. Each draw sees the XOF from its start. */
+static void draw_key(struct job *job, const uint8_t seed_dk[SEED], unsigned vectors) {
+    unsigned w = job->hqc->w;
     start_xof(job, seed_dk);
-    squeeze(job, candidates, 4 * HQC_CANDIDATE_WORDS(positions));
+    lgf_hqc_vector_draw_key(HQC_CANDIDATES_FOR(vectors * w), w);
+    pour(job, HQC_CANDIDATE_WORDS(vectors * w), true);
     end_hash(job);
-    lgf_hqc_vector_draw_key(candidates, HQC_CANDIDATES_FOR(job->hqc->w), job->hqc->w);
-    hand_over(job->hqc);
+}
+
+static void draw_noise(struct job *job) {
+    lgf_hqc_vector_draw_noise(job->hqc->wr);
+    pour(job, job->hqc->wr, true);
 }
 
 void lgf_hqc_core_start_key(struct job *job, const uint8_t seed_dk[SEED],
                             const uint8_t seed_ek[SEED]) {
-    const struct lgf_hqc *hqc = job->hqc;
-    uint32_t candidates[HQC_CANDIDATE_WORDS(2 * HQC_MAX_W)];
-    draw_y(job, candidates, 2 * hqc->w, seed_dk);
-    expand_h(job, seed_ek);
-    lgf_polymul_start(LGF_POLYMUL_MODE_CYCLIC);
-    lgf_hqc_vector_draw_key(candidates, HQC_CANDIDATES_FOR(2 * hqc->w), hqc->w); /* x */
+    draw_key(job, seed_dk, 1);
+    start_xof(job, seed_ek);
+    hand_over(job->hqc);
+    multiply_by_h(job, 0);
+    draw_key(job, seed_dk, 2);
 }
 
 void lgf_hqc_core_end_key(struct job *job, uint8_t *first, uint8_t *second) {
@@ -73,27 +94,21 @@ void lgf_hqc_core_end_key(struct job *job, uint8_t *first, uint8_t *second) {
 uint32_t lgf_hqc_core_encrypt(struct job *job, struct sink sink, const uint8_t *pk,
                               const uint8_t *m, const uint8_t theta[SEED]) {
     const struct lgf_hqc *hqc = job->hqc;
-    uint32_t random[HQC_MAX_WR];
     uint8_t codeword[HQC_MAX_N1];
 
-    lgf_hqc_vector_clear();
     start_xof(job, theta);
-    squeeze(job, random, 4 * hqc->wr);
-    lgf_hqc_vector_draw_noise(random, hqc->wr); /* r2 */
+    draw_noise(job); /* r2 */
     hand_over(hqc);
-    load_dense(job, pk + SEED);
-    lgf_polymul_start(LGF_POLYMUL_MODE_CYCLIC);
+    multiply_by(job, pk + SEED, 0);
 
-    squeeze(job, random, 4 * hqc->wr);
-    lgf_hqc_vector_draw_noise(random, hqc->wr); /* e */
-    squeeze(job, random, 4 * hqc->wr);
+    draw_noise(job); /* e */
     end_hash(job);
     lgf_hqc_rs_encode(hqc, codeword, m);
-    add_product(job, v_words(hqc));
-    expand_h(job, pk);
-    lgf_polymul_start(LGF_POLYMUL_MODE_CYCLIC);
-
     lgf_hqc_vector_encode(codeword, hqc->n1, hqc->copies);
+    start_xof(job, pk);
+    add_product(job, v_words(hqc));
+    multiply_by_h(job, 0);
+
     if (sink.output) {
         lgf_hqc_vector_store(sink.output + vector_bytes(hqc), v_words(hqc));
     } else {
@@ -101,8 +116,12 @@ uint32_t lgf_hqc_core_encrypt(struct job *job, struct sink sink, const uint8_t *
         lgf_hqc_vector_test(v_words(hqc));
     }
 
+    /* h took the XOF's place, so it begins again. */
+    start_xof(job, theta);
     lgf_hqc_vector_clear();
-    lgf_hqc_vector_draw_noise(random, hqc->wr); /* r1 */
+    pour(job, 2 * hqc->wr, false);
+    draw_noise(job); /* r1 */
+    end_hash(job);
     if (sink.expected)
         lgf_hqc_vector_add(sink.expected, whole_words(hqc));
     add_product(job, LGF_POLYMUL_WORDS(hqc->n));
@@ -116,15 +135,20 @@ uint32_t lgf_hqc_core_encrypt(struct job *job, struct sink sink, const uint8_t *
 
 void lgf_hqc_core_start_decrypt(struct job *job, const uint8_t *ct, const uint8_t seed_dk[SEED]) {
     const struct lgf_hqc *hqc = job->hqc;
-    uint32_t candidates[HQC_CANDIDATE_WORDS(HQC_MAX_W)];
-    draw_y(job, candidates, hqc->w, seed_dk);
-    load_dense(job, ct);
-    lgf_polymul_start(LGF_POLYMUL_MODE_CYCLIC);
+    draw_key(job, seed_dk, 1);
+    hand_over(hqc);
+    multiply_by(job, ct, 0);
+    lgf_hqc_vector_add(ct + vector_bytes(hqc), v_words(hqc));
 }
 
+void lgf_hqc_core_start_decode(struct job *job) {
+    add_product(job, v_words(job->hqc));
+    lgf_hqc_vector_decode(job->hqc->copies);
+}
+
+/* It leaves the vector clear, for the encryption that follows. */
 void lgf_hqc_core_end_decrypt(struct job *job, uint8_t *word, const uint8_t *ct) {
-    const struct lgf_hqc *hqc = job->hqc;
-    lgf_hqc_vector_add(ct + vector_bytes(hqc), v_words(hqc));
-    add_product(job, v_words(hqc));
-    lgf_hqc_vector_decode(word, hqc->n1, hqc->copies);
+    (void)ct;
+    lgf_hqc_vector_symbols(word, job->hqc->n1);
+    lgf_hqc_vector_clear();
 }

@@ -9,7 +9,7 @@ static void clear(struct job *job, enum lgf_polymul_memory memory) {
 }
 
 static void draw_key(struct job *job, const uint8_t seed[SEED], bool with_x) {
-    clear(job, LGF_POLYMUL_B);
+    clear(job, LGF_POLYMUL_A);
     if (with_x)
         clear(job, LGF_POLYMUL_RESULT);
     start_xof(job, seed);
@@ -20,10 +20,6 @@ static void draw_key(struct job *job, const uint8_t seed[SEED], bool with_x) {
 static void draw_noise(struct job *job, enum lgf_polymul_memory memory, const uint32_t *random) {
     clear(job, memory);
     lgf_hqc_sample_noise(job->hqc, memory, random);
-}
-
-static void start_product(void) {
-    lgf_polymul_start(LGF_POLYMUL_MODE_CYCLIC | LGF_POLYMUL_MODE_ACCUMULATE);
 }
 
 /* v begins at an odd byte of the ciphertext. It is moved in aligned words all the same, which reach
@@ -101,11 +97,10 @@ uint32_t lgf_hqc_cpu_encrypt(struct job *job, struct sink sink, const uint8_t *p
 
     start_xof(job, theta);
     squeeze(job, random, 4 * hqc->wr);
-    draw_noise(job, LGF_POLYMUL_B, random); /* r2 */
+    draw_noise(job, LGF_POLYMUL_A, random); /* r2 */
     squeeze(job, random, 4 * hqc->wr);
     draw_noise(job, LGF_POLYMUL_RESULT, random); /* e */
-    load_dense(job, pk + SEED);
-    start_product();
+    multiply_by(job, pk + SEED, LGF_POLYMUL_MODE_ACCUMULATE);
 
     squeeze(job, random, 4 * hqc->wr);
     end_hash(job);
@@ -114,8 +109,8 @@ uint32_t lgf_hqc_cpu_encrypt(struct job *job, struct sink sink, const uint8_t *p
     uint32_t difference = emit_v(hqc, sink, codeword);
 
     draw_noise(job, LGF_POLYMUL_RESULT, random); /* r1 */
-    expand_h(job, pk);
-    start_product();
+    start_xof(job, pk);
+    multiply_by_h(job, LGF_POLYMUL_MODE_ACCUMULATE);
     await_product(job);
     return difference | emit_u(job, sink);
 }
@@ -125,8 +120,8 @@ uint32_t lgf_hqc_cpu_encrypt(struct job *job, struct sink sink, const uint8_t *p
 void lgf_hqc_cpu_start_key(struct job *job, const uint8_t seed_dk[SEED],
                            const uint8_t seed_ek[SEED]) {
     draw_key(job, seed_dk, true);
-    expand_h(job, seed_ek);
-    start_product();
+    start_xof(job, seed_ek);
+    multiply_by_h(job, LGF_POLYMUL_MODE_ACCUMULATE);
 }
 
 void lgf_hqc_cpu_end_key(struct job *job, uint8_t *first, uint8_t *second) {
@@ -137,8 +132,11 @@ void lgf_hqc_cpu_end_key(struct job *job, uint8_t *first, uint8_t *second) {
 
 void lgf_hqc_cpu_start_decrypt(struct job *job, const uint8_t *ct, const uint8_t seed_dk[SEED]) {
     draw_key(job, seed_dk, false);
-    load_dense(job, ct);
-    lgf_polymul_start(LGF_POLYMUL_MODE_CYCLIC);
+    multiply_by(job, ct, 0);
+}
+
+void lgf_hqc_cpu_start_decode(struct job *job) {
+    (void)job; /* the CPU does it all at the end */
 }
 
 void lgf_hqc_cpu_end_decrypt(struct job *job, uint8_t *word, const uint8_t *ct) {

@@ -22,7 +22,7 @@ static uint32_t high_product(uint32_t a, uint32_t b) {
 }
 
 /* The specification stops at the last candidate that it needs, which tells how many it dropped.
- * This goes on to a fixed count, and sends the candidates that are dropped or left over to A. */
+ * This goes on to a fixed count, and sends the candidates that are dropped or left over to B. */
 int lgf_hqc_sample_key(const struct lgf_hqc *hqc, struct lgf_sponge *xof, bool with_x) {
     const uint32_t n = hqc->n, w = hqc->w, wanted = with_x ? 2 * w : w;
     const uint32_t reciprocal = hqc->reciprocal, limit = high_product(CANDIDATES, reciprocal) * n;
@@ -37,8 +37,8 @@ int lgf_hqc_sample_key(const struct lgf_hqc *hqc, struct lgf_sponge *xof, bool w
 
             uint32_t usable = below(candidate, limit) & below(found, wanted);
             uint32_t vector =
-                LGF_POLYMUL_RESULT ^ (below(found, w) & (LGF_POLYMUL_RESULT ^ LGF_POLYMUL_B));
-            uint32_t memory = LGF_POLYMUL_A ^ (usable & (LGF_POLYMUL_A ^ vector));
+                LGF_POLYMUL_RESULT ^ (below(found, w) & (LGF_POLYMUL_RESULT ^ LGF_POLYMUL_A));
+            uint32_t memory = LGF_POLYMUL_B ^ (usable & (LGF_POLYMUL_B ^ vector));
             found += usable & (lgf_polymul_set_bit(memory, position) ^ 1);
         }
     }

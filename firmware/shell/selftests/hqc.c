@@ -25,9 +25,11 @@ static void check_sampling(void) {
     for (unsigned key = 0; key < 2; key++) {
         lgf_hqc_vector_start(LGF_HQC_MIN_BITS);
         if (key)
-            lgf_hqc_vector_draw_key(candidates, 4, 2);
+            lgf_hqc_vector_draw_key(4, 2);
         else
-            lgf_hqc_vector_draw_noise(random, 2);
+            lgf_hqc_vector_draw_noise(2);
+        for (unsigned i = 0; i < 2 + key; i++)
+            lgf_hqc_vector_put((key ? candidates : random)[i]);
         lgf_hqc_vector_test(1);
         if (lgf_hqc_vector_word(0) != 1 << 5 || lgf_hqc_vector_word(2000 / 32) != 1 << 2000 % 32 ||
             !lgf_hqc_vector_found())
@@ -43,7 +45,8 @@ static void check_coding(void) {
     /* The two bits that are still set serve as errors. */
     lgf_hqc_vector_encode(sent, BLOCKS, COPIES);
     uint32_t word = lgf_hqc_vector_word(1);
-    lgf_hqc_vector_decode(received, BLOCKS, COPIES);
+    lgf_hqc_vector_decode(COPIES);
+    lgf_hqc_vector_symbols(received, BLOCKS);
     if (word != 0xa55a5aa5 || memcmp(sent, received, BLOCKS))
         shell_fail("hqc: wrong Reed-Muller coding");
 }

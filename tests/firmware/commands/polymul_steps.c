@@ -54,6 +54,12 @@ static int step(void) {
         return lgf_polymul_wait();
     if (shell_accept("wipe"))
         return lgf_polymul_wipe();
+    if (shell_accept("with_b")) {
+        lgf_polymul_start_with_b(number());
+        int code = load(LGF_POLYMUL_B);
+        lgf_polymul_b_loaded();
+        return code;
+    }
     unsigned choice =
         shell_choice("step", "begin|load|store|clear|add|copy|permute|flip|set|from|to|start");
     uint32_t first = number();

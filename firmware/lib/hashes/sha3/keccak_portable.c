@@ -76,6 +76,12 @@ void lgf_keccak_portable_absorb(struct lgf_keccak_portable *state, const uint8_t
         *next_word(state) ^= lgf_load_le32(data);
 }
 
+void lgf_keccak_portable_pad(struct lgf_keccak_portable *state, uint32_t word) {
+    *next_word(state) ^= word;
+    ((lgf_aliased_word *)state->lanes)[state->rate - 1] ^= 1u << 31;
+    state->position = state->rate;
+}
+
 void lgf_keccak_portable_squeeze(struct lgf_keccak_portable *state, uint8_t *data, size_t words) {
     for (; words--; data += 4)
         lgf_store_le32(data, *next_word(state));

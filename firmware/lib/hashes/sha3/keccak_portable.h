@@ -13,4 +13,6 @@ struct lgf_keccak_portable {
 void lgf_keccak_portable_start(struct lgf_keccak_portable *state, unsigned rate_lanes);
 void lgf_keccak_portable_absorb(struct lgf_keccak_portable *state, const uint8_t *data,
                                 size_t words);
+/* As the core's operation `pad`. */
+void lgf_keccak_portable_pad(struct lgf_keccak_portable *state, uint32_t word);
 void lgf_keccak_portable_squeeze(struct lgf_keccak_portable *state, uint8_t *data, size_t words);

@@ -3,7 +3,7 @@
 #include "drivers/keccak.h"
 #include "support/secret.h"
 
-enum { STATE_BYTES = 200, LAST_PADDING = 0x80 };
+enum { STATE_BYTES = 200 };
 enum { KECCAK_SUFFIX = 0x01, SHA3_SUFFIX = 0x06, SHAKE_SUFFIX = 0x1f };
 
 static const struct {
@@ -22,6 +22,7 @@ enum { FUNCTIONS = sizeof functions / sizeof *functions };
 #define START(sponge, lanes) lgf_keccak_start(lanes)
 #define ABSORB(sponge, data, words) lgf_keccak_absorb(data, words)
 #define SQUEEZE(sponge, data, words) lgf_keccak_squeeze(data, words)
+#define PAD(sponge, word) lgf_keccak_op_pad(word)
 #define END() lgf_keccak_end()
 #else
 #define START(sponge, lanes) (lgf_keccak_portable_start(&(sponge)->state, lanes), LGF_OK)
@@ -29,6 +30,7 @@ enum { FUNCTIONS = sizeof functions / sizeof *functions };
     (lgf_keccak_portable_absorb(&(sponge)->state, data, words), LGF_OK)
 #define SQUEEZE(sponge, data, words)                                                               \
     (lgf_keccak_portable_squeeze(&(sponge)->state, data, words), LGF_OK)
+#define PAD(sponge, word) lgf_keccak_portable_pad(&(sponge)->state, word)
 #define END() LGF_OK
 #endif
 
@@ -48,40 +50,37 @@ int lgf_sponge_start(struct lgf_sponge *sponge, enum lgf_sha3_function function)
     current = sponge;
     sponge->squeezing = false;
     sponge->suffix = functions[function].suffix;
-    sponge->rate = STATE_BYTES - 2 * functions[function].strength;
     sponge->position = 0;
     sponge->digest_left = functions[function].strength;
-    return sponge->error = START(sponge, sponge->rate / 8);
+    return sponge->error = START(sponge, (STATE_BYTES - 2 * functions[function].strength) / 8);
 }
 
 int lgf_sponge_absorb(struct lgf_sponge *sponge, const uint8_t *data, size_t size) {
     if (check(sponge, sponge->squeezing ? LGF_ERROR_CORE : LGF_OK))
         return sponge->error;
-    size_t position = sponge->position;
-    while (size) {
-        size_t taken = 1;
-        if (position % 4 || size < 4) {
-            sponge->partial[position % 4] = *data;
-            if (position % 4 == 3)
-                sponge->error = ABSORB(sponge, sponge->partial, 1);
+    for (const uint8_t *end = data + size; data != end;) {
+        const uint8_t *words = data;
+        size_t count = (end - data) / 4u;
+        if (count && !sponge->position) {
+            data += 4 * count;
         } else {
-            taken = size & ~(size_t)3;
-            sponge->error = ABSORB(sponge, data, taken / 4);
+            if (!sponge->position)
+                sponge->partial = 0;
+            sponge->partial |= (uint32_t)*data++ << 8 * sponge->position;
+            sponge->position = (sponge->position + 1) % 4;
+            if (sponge->position)
+                continue;
+            words = (const uint8_t *)&sponge->partial, count = 1;
         }
-        data += taken, size -= taken, position += taken;
-        while (position >= sponge->rate)
-            position -= sponge->rate;
+        sponge->error = ABSORB(sponge, words, count);
     }
-    sponge->position = position;
     return sponge->error;
 }
 
 static void pad(struct lgf_sponge *sponge) {
-    static const _Alignas(4) uint8_t tail[STATE_BYTES] = {[STATE_BYTES - 1] = LAST_PADDING};
-    unsigned rest = sponge->rate - sponge->position - 1;
-    uint8_t first = sponge->suffix | (rest ? 0 : LAST_PADDING);
-    lgf_sponge_absorb(sponge, &first, 1);
-    lgf_sponge_absorb(sponge, tail + STATE_BYTES - rest, rest);
+    unsigned shift = 8 * sponge->position;
+    PAD(sponge, (shift ? sponge->partial : 0) | (uint32_t)sponge->suffix << shift);
+    sponge->position = 0;
     sponge->squeezing = true;
 }
 
@@ -94,19 +93,17 @@ int lgf_sponge_squeeze(struct lgf_sponge *sponge, uint8_t *output, size_t size) 
     if (!sponge->squeezing)
         pad(sponge);
     sponge->digest_left -= size;
-    /* From here on, only the position within a word matters. */
-    for (size_t done = 0; done < size;) {
-        size_t given = 1;
-        if (sponge->position || size - done < 4) {
-            if (!sponge->position)
-                sponge->error = SQUEEZE(sponge, sponge->partial, 1);
-            output[done] = sponge->partial[sponge->position];
-            sponge->position = (sponge->position + 1) % 4;
-        } else {
-            given = (size - done) & ~(size_t)3;
-            sponge->error = SQUEEZE(sponge, output + done, given / 4);
+    for (uint8_t *next = output, *end = output + size; next != end;) {
+        size_t count = (end - next) / 4u;
+        if (!sponge->position) {
+            uint8_t *words = count ? next : (uint8_t *)&sponge->partial;
+            sponge->error = SQUEEZE(sponge, words, count ? count : 1);
+            next += 4 * count;
+            if (count)
+                continue;
         }
-        done += given;
+        *next++ = sponge->partial >> 8 * sponge->position;
+        sponge->position = (sponge->position + 1) % 4;
     }
     if (sponge->error)
         lgf_wipe(output, size);
@@ -133,7 +130,10 @@ int lgf_sponge_end(struct lgf_sponge *sponge) {
     int error = check(sponge, sponge == current ? END() : LGF_OK);
     if (sponge == current)
         current = NULL;
-    lgf_wipe(sponge, sizeof *sponge);
+    if (LGF_HAS_KECCAK)
+        *(volatile struct lgf_sponge *)sponge = (struct lgf_sponge){0};
+    else
+        lgf_wipe(sponge, sizeof *sponge);
     return error;
 }
 
