@@ -31,12 +31,15 @@ shell.variables.ld: $(BUILDINC_DIRECTORY)/generated/mem.h
 
 # Parsing and printing are never timed, so commands are compiled for size.
 UNTIMED := commands/% selftests/% blocks code_arguments main prime_curves
-UNTIMED += terminal/arena terminal/failure $(addprefix runtime/,arguments entries reply run traps)
+UNTIMED += $(addprefix terminal/,arena completion editor failure history keys screen)
+UNTIMED += $(addprefix runtime/,arguments entries reply run traps vocabulary)
 $(UNTIMED:%=shell/%.c.o): CFLAGS += -Os -msave-restore
-shell/commands/%.c.o shell/code_arguments.c.o shell/runtime/%.c.o: CFLAGS += -malign-data=natural
+# These can't afford the call that saves their registers.
+shell/terminal/draft.c.o shell/machine/loader.c.o: CFLAGS += -Os
+shell/commands/%.c.o shell/code_arguments.c.o shell/runtime/%.c.o shell/terminal/%.c.o: CFLAGS += -malign-data=natural
 # The study's time is in its kernels, which are assembly.
 $(patsubst %,studies/radix/%.c.o,command csidh): CFLAGS += -Os -msave-restore
-$(OBJECTS): CFLAGS += $(call omission_flags,$(@:.o=))
+$(OBJECTS): CFLAGS += $(call job_flag,$(@:.o=)) $(call omission_flags,$(@:.o=))
 
 # This changes when OMIT or the cores do, and then all is compiled again.
 $(OBJECTS) shell.absent.c.o: shell.absent.c

@@ -10,19 +10,28 @@
 # An omitted feature's sources are compiled with FLAGS. Without FLAGS its commands aren't linked,
 # but its self-tests are, as other commands may use the same core.
 
+# Each JOB is a group of `help`, from shell/shell.h, for the commands below it.
+JOB := EVERYDAY
 $(call feature,bench,,)
 $(call feature,help,,)
 $(call feature,info,,)
 $(call feature,selftest,,)
+EDITING := shell/terminal/editor.c shell/runtime/vocabulary.c shell/commands/help.c
+$(call feature,history,,$(EDITING),-DSHELL_HISTORY=0)
+$(call feature,completion,,$(EDITING),-DSHELL_COMPLETION=0)
 
-# Fields and polynomials
+JOB := SYSTEM
+$(call feature,boot,,)
+$(call feature,mem,,)
+
+JOB := FIELDS
 $(call feature,gf,simd,)
 $(call feature,gf2m,gf2m,)
 $(call feature,modmul,modmul,)
 $(call feature,poly,polymul,lib/poly/% bench/poly%)
 $(call feature,fp,mpint,lib/fp/% studies/radix/%)
 
-# Codes
+JOB := CODES
 CODES := lib/codes/% shell/code_arguments.c bench/codes%
 $(call feature,rs,simd,$(CODES) shell/blocks.c)
 $(call feature,bch,simd,$(CODES))
@@ -30,14 +39,14 @@ $(call feature,nand,simd,$(CODES) shell/blocks.c)
 $(call feature,wide,simd,shell/commands/rs.c shell/commands/bch.c bench/wide_codes.c,-DSHELL_WIDE_CODES=0)
 $(call feature,fec,fec,shell/blocks.c bench/dma.c)
 
-# Ciphers and hashes
+JOB := CIPHERS
 $(call feature,aes,simd|aesgcm,lib/aes/% bench/aes%)
 $(call feature,gcm,simd|aesgcm,lib/aes/%)
 $(call feature,link,fec aesgcm,lib/link/%)
 $(call feature,sha2,,)
 $(call feature,sha3,,)
 
-# Public keys
+JOB := KEYS
 $(call feature,ecdh,gf2m|simd|mpint,lib/curves/binary/% shell/prime_curves.c bench/ecdh% bench/gf2m_%)
 $(call feature,binary,gf2m|simd|mpint,shell/commands/ecdh.c,-DSHELL_BINARY_CURVES=0)
 $(call feature,unrolled,gf2m|simd,lib/curves/binary/% bench/gf2m_simd.c bench/ecdh%,-Os -DLGF_GF2M_UNROLLED=0)

@@ -17,6 +17,7 @@ define add_feature
 FEATURES += $1
 $1.sources := shell/commands/$1.c $3
 $1.flags := $(or $4,-DSHELL_OMITTED=1)
+$1.job := SHELL_JOB_$(JOB)
 $1.lacks := $(firstword $(subst |, ,$(call unmet,$2)))
 endef
 feature = $(eval $(add_feature))
@@ -34,8 +35,12 @@ ifeq ($(findstring m,$(or $(ARCHITECTURE),m)),)
 NEEDED := $(filter-out studies/radix/% bench/mpint.c,$(NEEDED))
 endif
 unneeded = $(filter-out $(NEEDED),$(filter $(LISTED),$1))
+job_flag = $(addprefix -DSHELL_JOB=,$($(patsubst shell/commands/%.c,%,$1).job))
 omission_flags = $(foreach name,$(OMIT),$(if $(filter $($(name).sources),$1),$($(name).flags)))
 
 # Lines of C for the commands that aren't compiled, so that each can name the core that it lacks.
+HASH := \#
 ABSENT_COMMANDS := $(foreach name,$(sort $(FEATURES)),$(and $($(name).lacks), \
-	$(wildcard $(FIRMWARE)/shell/commands/$(name).c),'SHELL_ABSENT($(name), $(shell echo $($(name).lacks) | tr a-z A-Z));'))
+	$(wildcard $(FIRMWARE)/shell/commands/$(name).c), \
+	'$(HASH)undef SHELL_JOB' '$(HASH)define SHELL_JOB $($(name).job)' \
+	'SHELL_ABSENT($(name), $(shell echo $($(name).lacks) | tr a-z A-Z));'))

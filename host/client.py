@@ -4,7 +4,7 @@ import io
 import os
 import secrets
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -77,16 +77,22 @@ class Client:
 
     @classmethod
     def open(
-        cls, port: str | None = None, *, baud: int = BAUD, timeout: float | None = TIMEOUT
+        cls, port: str | None = None, *, baud: int | None = None, timeout: float | None = TIMEOUT
     ) -> "Client":
-        """The SoC on a serial port; by default, on the one board that is plugged in."""
+        """The SoC on a serial port; by default, on the one board that is plugged in.
+        Without `baud`, the usual speeds are tried."""
         timeout = seconds(timeout)
         port = os.fspath(port or find_port())
+        link, patience = (
+            SerialLink(port, BAUD if baud is None else baud),
+            min(timeout, GREETING_TIMEOUT),
+        )
         try:
-            shell = Shell(
-                SerialLink(port, baud), timeout=min(timeout, GREETING_TIMEOUT), checksums=True
-            )
+            if baud is None:
+                link.find_baud(patience)
+            shell = Shell(link, timeout=patience, checksums=True)
         except TimeoutError as error:
+            link.close()
             raise TimeoutError(f"no LiteGF shell answers on {port}: {error}") from None
         shell.timeout = timeout
         return cls(shell)
@@ -245,7 +251,7 @@ class Client:
         return self._coded(decode_bytes, form, raw_bytes("blocks", blocks))
 
     def _coded(self, work: Callable[[Format, Coder, bytes], _T], form: Format, data: bytes) -> _T:
-        coder, cycles = Coder(form.layout, self._fixed_info, self._run), None
+        coder, cycles = Coder(form.layout, self._fixed_info, self._run_each), None
         try:
             result, cycles = work(form, coder, data), coder.cycles
         finally:
@@ -457,12 +463,19 @@ class Client:
 
     def _run(self, command: str) -> Reply:
         with self._turn:
-            self.last_command, self.cycles = command_name(command), None
-            self.on_command(command.rstrip())
-            reply = self.shell.command(command)
+            reply = self.shell.command(self._announced(command))
             if "cycles" in reply:
                 self.cycles = reply.cycles
         return reply
+
+    def _run_each(self, commands: Iterable[str]) -> Iterator[Reply]:
+        with self._turn:
+            yield from self.shell.commands(map(self._announced, commands))
+
+    def _announced(self, command: str) -> str:
+        self.last_command, self.cycles = command_name(command), None
+        self.on_command(command.rstrip())
+        return command
 
 
 def _positions(reply: Reply) -> list[int]:

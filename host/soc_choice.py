@@ -1,19 +1,20 @@
 """The flags of a command that works on a simulated SoC or on a board."""
 
 import argparse
+from dataclasses import replace
 
 from litegf.host.client import Client
 from litegf.host.transport.shell import Shell
 from litegf.soc import entry
+from litegf.soc.options import add_baud_argument
 from litegf.soc.presets import default_preset
-from litegf.soc.serial_line import BAUD
 from litegf.soc.simulator.process import SimulatorProcess
 from litegf.targets import sim
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", help="a board's serial port [the simulator]")
-    parser.add_argument("--baud", type=int, default=BAUD, help="[%(default)s]")
+    add_baud_argument(parser)
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="end the run after this")
     sim.add_soc_arguments(parser)
 
@@ -27,7 +28,7 @@ def connect(args: argparse.Namespace) -> Client:
         simulator = sim.build(preset)
         entry.limit_time(args.timeout)
         return Client(Shell(SimulatorProcess(simulator), checksums=True))
-    if preset != default_preset():
+    if replace(preset, uart_baudrate=None) != default_preset():
         raise ValueError("SoC options are for the simulator: a board on --port is built already")
     entry.limit_time(args.timeout)
-    return Client.open(args.port, baud=args.baud)
+    return Client.open(args.port, baud=preset.uart_baudrate if args.baud is None else args.baud)

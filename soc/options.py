@@ -40,7 +40,7 @@ def add_preset_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--data-kib", type=int, metavar="N", help="memory for its data")
     add_shell_options(group)
     group.add_argument(
-        "--uart-baudrate", type=baud_rate, metavar="BAUD", help="the console's speed, such as 3e6"
+        "--uart-baudrate", type=_baud, metavar="BAUD", help="the console's speed, such as 3e6"
     )
     group.add_argument("--sys-clk-freq", type=_hertz, metavar="HZ", help="such as 80e6")
     group.add_argument(
@@ -64,6 +64,10 @@ def add_shell_options(group: Any) -> None:
         metavar="FILES",
         help="your own commands: mine.c,mine.h",
     )
+
+
+def add_baud_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--baud", type=_baud, help="the port's speed [the one that is found]")
 
 
 def with_preset_options(preset: Preset, args: argparse.Namespace) -> Preset:
@@ -185,10 +189,10 @@ def _paths(text: str) -> tuple[Path, ...]:
 
 def _rate(example: str, text: str) -> int:
     try:
-        return round(float(text))
+        return int(text) if text.isdecimal() else round(float(text))
     except (ValueError, OverflowError):
         raise argparse.ArgumentTypeError(f"'{text}' is not {example}") from None
 
 
 _hertz = partial(_rate, "a frequency such as 50e6")
-baud_rate = partial(_rate, "a speed such as 115200 or 3e6")
+_baud = partial(_rate, "a speed such as 115200 or 3e6")

@@ -99,7 +99,7 @@ _CONTENTS = {
         ),
         code_kib=96,
         data_kib=48,
-        omit=("bench", "nand", "sha2", "unrolled", "wide"),
+        omit=("bench", "completion", "nand", "sha2", "unrolled", "wide"),
     ),
     "link": Preset(
         cores=(_core("fec", code="ccsds", depth=5), _core("aesgcm")),
@@ -130,7 +130,7 @@ PRESETS = {
 _TOO_MUCH_FOR_ECP5 = ("ecdsa", "ed25519", "fec", "link", "nand", "sha2", "unrolled", "wide")
 _ON_THE_ULX3S = _CONTENTS | {
     "standard": replace(_CONTENTS["standard"], core_clk_freq=100_000_000),
-    "full": replace(_CONTENTS["full"], code_kib=240, omit=_TOO_MUCH_FOR_ECP5),
+    "full": replace(_CONTENTS["full"], code_kib=248, omit=_TOO_MUCH_FOR_ECP5),
 }
 
 

@@ -7,6 +7,9 @@ ENTRY(_start)
 STACK_SIZE = 4K;
 SMALLEST_ARENA = 2K;
 
+NOCROSSREFS_TO(.text .loader)
+NOCROSSREFS_TO(.rodata .loader)
+
 SECTIONS
 {
 	.text :
@@ -47,8 +50,18 @@ SECTIONS
 		*shell/terminal/checked.c.o(.text .text.*)
 		*shell/machine/uart.c.o(.text .text.*)
 		*shell/terminal/editor.c.o(.text .text.*)
+		*(.text.draft_insert)
 		*shell/runtime/reply.c.o(.text .text.*)
 		*(.text .text.*)
+	} > main_ram
+
+	/* It runs from a copy, while the rest is overwritten. */
+	.loader : ALIGN(4)
+	{
+		shell_loader_start = .;
+		*(.loader)
+		. = ALIGN(4);
+		shell_loader_end = .;
 	} > main_ram
 
 	.rodata :

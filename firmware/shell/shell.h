@@ -18,8 +18,27 @@
 
 enum shell_kind { SHELL_KIND_COMMAND, SHELL_KIND_SELFTEST, SHELL_KIND_BENCH, SHELL_KIND_INFO };
 
+/* The groups of `help`, in its order. features.mak gives each file of commands/ its SHELL_JOB. */
+#define SHELL_EACH_JOB(X)                                                                          \
+    X(EVERYDAY, "Everyday")                                                                        \
+    X(SYSTEM, "Memory and booting")                                                                \
+    X(FIELDS, "Fields and polynomials")                                                            \
+    X(CODES, "Error correction")                                                                   \
+    X(CIPHERS, "Ciphers and hashes")                                                               \
+    X(KEYS, "Public keys")                                                                         \
+    X(OTHER, "Others")
+#define SHELL_JOB_NAME(NAME, title) SHELL_JOB_##NAME,
+enum shell_job {
+    SHELL_EACH_JOB(SHELL_JOB_NAME)
+    /* From here on, history forgets the arguments. */
+    SHELL_FIRST_SECRET_JOB = SHELL_JOB_CIPHERS
+};
+#ifndef SHELL_JOB
+#define SHELL_JOB SHELL_JOB_OTHER
+#endif
+
 struct shell_entry {
-    uint8_t kind;
+    uint8_t kind, job;
     char initial; /* of the name, so that a search needn't fetch each one into the cache */
     const char *name;
     uint32_t needs;
@@ -36,10 +55,17 @@ struct shell_entry {
 #define SHELL_LINKED(kind, needs)                                                                  \
     (!((needs) & ~LGF_CORES_PRESENT) && !(SHELL_OMITTED && (kind) == SHELL_KIND_COMMAND))
 
+/* Two commands of one name fail to link, as the first would hide the other. */
+#define SHELL_LINKAGE_COMMAND
+#define SHELL_LINKAGE_SELFTEST static
+#define SHELL_LINKAGE_BENCH static
+#define SHELL_LINKAGE_INFO static
+
 #define SHELL_ENTRY(kind, name, needs, run, summary, usage)                                        \
-    static const struct shell_entry shell_entry_##kind##_##name                                    \
+    SHELL_LINKAGE_##kind const struct shell_entry shell_entry_##kind##_##name                      \
         __attribute__((used, section("shell_entries"), aligned(sizeof(void *)))) = {               \
             SHELL_KIND_##kind,                                                                     \
+            SHELL_JOB,                                                                             \
             #name[0],                                                                              \
             #name,                                                                                 \
             needs,                                                                                 \
@@ -58,7 +84,7 @@ struct shell_entry {
 /* `run` prints lines for `info`: limits, and choices made at build time. */
 #define SHELL_INFO(name, needs, run) SHELL_ENTRY(INFO, name, needs, run, NULL, NULL)
 /* Stands for a command that features.mak leaves out, for want of that core. */
-#define SHELL_ABSENT(name, CORE) SHELL_ENTRY(COMMAND, name, LGF_CORE_##CORE, NULL, NULL, NULL)
+#define SHELL_ABSENT(name, CORE) SHELL_COMMAND(name, LGF_CORE_##CORE, NULL, NULL, NULL)
 
 /* Errors, beside shell_fail */
 

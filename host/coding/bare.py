@@ -29,7 +29,7 @@ class BareFile:
 
     def encode(self, coder: Coder, source: BinaryIO, size: int | None) -> Iterator[Piece]:
         layout, offset = self.layout, 0
-        while data := source.read(coder.blocks_a_line * layout.data_bytes):
+        while data := source.read(coder.blocks_at_once * layout.data_bytes):
             layout.check_size(offset + len(data), encoded=False)
             layout.check_symbols(data, offset)
             blocks = self._turned(coder.encode(data))
@@ -38,7 +38,7 @@ class BareFile:
 
     def decode(self, coder: Coder, source: BinaryIO, size: int | None) -> Iterator[Piece]:
         layout, offset = self.layout, 0
-        while blocks := source.read(coder.blocks_a_line * layout.block_bytes):
+        while blocks := source.read(coder.blocks_at_once * layout.block_bytes):
             if not offset:
                 self._check_opening(coder, blocks)
             layout.check_size(max(size or 0, offset + len(blocks)), encoded=True)

@@ -29,6 +29,7 @@ HEAD_BYTES = _PLACE_START + _PLACE.size
 _LEAST_RECORD_BYTES = 2048
 # This much is decoded in the hope of a first record. After it, only what has a record's magic is.
 _PATIENCE_BYTES = 1 << 13
+_RECORDS_AFTER_A_SLIP = 8
 _PIECE_BYTES = 1 << 16
 
 
@@ -66,7 +67,7 @@ class CheckedFile:
         code, offset, last = str(self.layout).encode(), 0, False
         while not last:
             records, start = bytearray(), offset
-            while not last and len(records) < self._records_a_line(coder) * self._record_bytes:
+            while not last and len(records) < self._records_at_once(coder) * self._record_bytes:
                 room = self._record_bytes - HEAD_BYTES - len(code)
                 data = source.read(room)
                 body = _PLACE.pack(identity, offset, len(data), len(code)) + code + data
@@ -121,21 +122,22 @@ class CheckedFile:
     def is_named(self, code: str) -> bool:
         return _parsed(code) == self.layout
 
-    def _records_a_line(self, coder: Coder) -> int:
-        return max(1, coder.blocks_a_line * self.layout.data_bytes // self._record_bytes)
+    def _records_at_once(self, coder: Coder) -> int:
+        return max(1, coder.blocks_at_once * self.layout.data_bytes // self._record_bytes)
 
     def _records(self, coder: Coder, source: BinaryIO, waiting: bytearray) -> Iterator[_Record]:
         """All of the input, in order. After bytes were added or dropped, it finds the next one."""
-        line_bytes = self._records_a_line(coder) * self._stored_bytes
+        count = most = self._records_at_once(coder)
         ready: deque[_Record] = deque()
         patience: float = _PATIENCE_BYTES
         while True:
             if not ready:
-                waiting += source.read(line_bytes + self._stored_bytes - len(waiting))
+                batch_bytes, count = min(count, most) * self._stored_bytes, min(2 * count, most)
+                waiting += source.read(batch_bytes + self._stored_bytes - len(waiting))
                 if not waiting:
                     return
                 if patience > 0:
-                    ready.extend(self._read(coder, waiting[:line_bytes]))
+                    ready.extend(self._read(coder, waiting[:batch_bytes]))
                 else:
                     ready.append(_Record(min(len(waiting), self._stored_bytes)))
             record = ready.popleft()
@@ -146,7 +148,9 @@ class CheckedFile:
             elif record.sound or (record.code and self.is_named(record.code)):
                 patience = math.inf
             if not record.sound and (start := self._find(coder, waiting, record)) is not None:
+                # What was decoded past a slip is wasted, and another may be near.
                 ready.clear()
+                count = _RECORDS_AFTER_A_SLIP
                 record, patience = replace(record, stored_bytes=start), math.inf
             del waiting[: record.stored_bytes]
             yield record

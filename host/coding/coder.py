@@ -1,11 +1,14 @@
 """Sends blocks through a SoC, as many in a line as its memory holds."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from itertools import tee
 
 import numpy as np
 
-from litegf.gateware.catalogue.codes import Nand, parse_code
+from litegf.gateware.catalogue.codes import NAMED_CODES, Code, Nand, parse_code
 from litegf.host.coding.layout import Layout, Symbols
 from litegf.host.transport.shell import Reply
 
@@ -13,6 +16,8 @@ from litegf.host.transport.shell import Reply
 _MOST_LINE_BYTES = 1 << 14
 # Of the arena, for a code's own tables.
 _RESERVED_BYTES = 4096
+# The serial line idles for about one buffer's time at the end of each call.
+_BUFFERS_AT_ONCE = 64
 
 # The symbols changed in each codeword, or None if it is lost.
 Changes = Sequence[int | None]
@@ -32,7 +37,10 @@ class Coder:
     """Uses the `fec` core if it was built for this code, and else the library on `simd`."""
 
     def __init__(
-        self, layout: Layout, info: Mapping[str, str], run: Callable[[str], Reply]
+        self,
+        layout: Layout,
+        info: Mapping[str, str],
+        run: Callable[[Iterable[str]], Iterable[Reply]],
     ) -> None:
         self.layout, self._run = layout, run
         self.cycles = 0  # that the SoC has spent computing
@@ -41,7 +49,19 @@ class Coder:
         ) * layout.shell_type.itemsize
         # The SoC holds a line's blocks twice, and a result for each codeword.
         room = min(int(info["arena_bytes"]) - _RESERVED_BYTES, 2 * _MOST_LINE_BYTES)
-        self.blocks_a_line = max(1, room // (2 * self._line_bytes + 4 * layout.depth))
+        most = max(1, room // (2 * self._line_bytes + 4 * layout.depth))
+        self._blocks_a_line = dict.fromkeys(("encoder", "decoder"), most)
+        self.blocks_at_once = most  # that a caller should bring
+        if buffer := int(info.get("input_buffer", 0)):
+            # The serial line stays full if a reply is over before the SoC's buffer has filled.
+            for unit, symbols in (
+                ("encoder", layout.parity_symbols),
+                ("decoder", layout.data_symbols),
+            ):
+                reply_bytes = symbols * layout.shell_type.itemsize
+                blocks = min(buffer // (2 * reply_bytes), 2 * buffer // self._line_bytes, most)
+                self._blocks_a_line[unit] = max(1, blocks)
+            self.blocks_at_once = max(1, _BUFFERS_AT_ONCE * buffer // self._line_bytes)
         fits = (
             info.get("fec_block_bytes") == str(self._line_bytes)
             and parse_code(info["fec_code"]) == layout.code
@@ -54,10 +74,11 @@ class Coder:
 
     def encode(self, data: bytes) -> bytes:
         layout, blocks = self.layout, bytearray()
-        for line in cut(data, self.blocks_a_line * layout.data_bytes):
-            pieces = cut(line, layout.data_bytes)
-            words = [layout.data_as_symbols(piece) for piece in pieces]
-            parities = self._rows(self._send("protect", "encoder", words), "parity", len(words))
+        sent = self._send(
+            "protect", "encoder", cut(data, layout.data_bytes), layout.data_as_symbols
+        )
+        for pieces, _, reply in sent:
+            parities = self._rows(reply, "parity", len(pieces))
             for piece, parity in zip(pieces, parities, strict=True):
                 blocks += piece + layout.stored(parity, layout.parity_bytes)
         return bytes(blocks)
@@ -66,11 +87,9 @@ class Coder:
         """A lost codeword's data are as they came."""
         layout, data = self.layout, bytearray()
         changes: list[int | None] = []
-        for line in cut(blocks, self.blocks_a_line * layout.block_bytes):
-            pieces = cut(line, layout.block_bytes)
+        sent = self._send("repair", "decoder", cut(blocks, layout.block_bytes), self._word)
+        for pieces, words, reply in sent:
             sizes = [len(piece) - layout.parity_bytes for piece in pieces]
-            words = [self._word(piece) for piece in pieces]
-            reply = self._send("repair", "decoder", words)
             results = iter(reply["changed"].split())
             repaired = self._rows(reply, "data", len(words))
             for word, symbols, size in zip(words, repaired, sizes, strict=True):
@@ -111,19 +130,40 @@ class Coder:
         zeros, ones = (self.layout.data_as_symbols(byte * size) for byte in (b"\0", b"\xff"))
         return ~(zeros ^ ones)
 
-    def _send(self, operation: str, unit: str, words: list[Symbols]) -> Reply:
+    def _send(
+        self, operation: str, unit: str, pieces: list[bytes], as_word: Callable[[bytes], Symbols]
+    ) -> Iterator[tuple[list[bytes], list[Symbols], Reply]]:
+        """Each line's pieces, their words and its reply. A line is made as late as it can be, so
+        that the host works while the SoC does."""
         code, depth = self.layout.code, self.layout.depth
-        command = f"{code.family} {operation} {code.notation}" + f",depth={depth}" * (depth > 1)
+        command = f"{code.family} {operation} {_shortest_name(code)}" + f",depth={depth}" * (
+            depth > 1
+        )
         if self.core(unit) == "fec":
             command = f"fec {operation}"
-        digits = np.concatenate(words).astype(self.layout.shell_type).tobytes().hex()
-        reply = self._run(f"{command} {digits}")
-        self.cycles += reply.cycles
-        return reply
+        count, kind = self._blocks_a_line[unit], self.layout.shell_type
+        lines = [pieces[start : start + count] for start in range(0, len(pieces), count)]
+        sent, kept = tee([as_word(piece) for piece in line] for line in lines)
+        replies = self._run(
+            f"{command} {np.concatenate(words).astype(kind).tobytes().hex()}" for words in sent
+        )
+        for reply, line, words in zip(replies, lines, kept, strict=True):
+            self.cycles += reply.cycles
+            yield line, words, reply
 
     def _rows(self, reply: Reply, name: str, count: int) -> Symbols:
         symbols = np.frombuffer(reply.bytes(name), self.layout.shell_type)
         return symbols.astype(np.uint16).reshape(count, -1)
+
+
+@cache
+def _shortest_name(code: Code) -> str:
+    """Every line repeats it."""
+    for name in NAMED_CODES:
+        with suppress(ValueError):  # a name that needs more parameters
+            if parse_code(name) == code:
+                return name
+    return code.notation
 
 
 def cut(data: bytes, size: int) -> list[bytes]:

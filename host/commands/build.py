@@ -10,6 +10,7 @@ from litegf.host.transport.shell import CommandError, Shell
 from litegf.soc.boards import command
 from litegf.soc.boards.report import Report
 from litegf.soc.build.tools import BuildError
+from litegf.soc.serial_line import BAUD
 from litegf.targets.boards import BOARDS
 
 # The ULX3S's one USB channel is JTAG while it loads, and its serial port comes back afterwards.
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     try:
         port = _wait_for_port(args.port)
-        link = serial_port.SerialLink(port)
+        link = serial_port.SerialLink(port, getattr(args, "uart_baudrate", BAUD))
     except ConnectionError as error:
         if args.port:
             raise

@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     with soc_choice.connect(args) as client, _reading(args.input) as source:
         try:
             info = client.info()
-            coder = Coder(form.layout, info, client.shell.command)
+            coder = Coder(form.layout, info, client.shell.commands)
             pieces = (form.decode if decodes else form.encode)(coder, source, size)
             progress = _with_progress(pieces, size, word_bytes if decodes else None)
             counts = _save(progress, args.input, args.output, report)

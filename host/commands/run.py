@@ -5,13 +5,13 @@ import argparse
 from litegf.host.client import Client
 from litegf.host.transport import script
 from litegf.soc import entry
-from litegf.soc.serial_line import BAUD
+from litegf.soc.options import add_baud_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     script.add_arguments(parser)
     parser.add_argument("--port", help="such as /dev/ttyUSB1 [the one board that is plugged in]")
-    parser.add_argument("--baud", type=int, default=BAUD, help="[%(default)s]")
+    add_baud_argument(parser)
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="end the run after this")
 
 

@@ -9,9 +9,13 @@ Packed bytes  Seven bits to a character, highest first, with the character's top
               the last. A run may follow an even number of hexadecimal digits in an argument.
 The reply     The usual lines, with bytes packed, then `check: ` and 8 digits. That checksum goes on
               from the line's, over every character of the reply before it, CR and LF included.
+Overlap       Where `info` gives `input_buffer`, that many characters may follow the oldest line
+              that is not yet answered.
 """
 
 import re
+from collections import deque
+from collections.abc import Iterator
 
 VERSION = "1"
 TRAILER = b"check: "
@@ -39,6 +43,39 @@ def frame(line: bytes) -> tuple[bytes, int]:
 def unpacked(line: bytes) -> bytes:
     """A reply's line, as the shell prints it for a typed command."""
     return _PACKED.sub(_unpack, line)
+
+
+class Window:
+    """Frames lines, and lets out no more of them than the SoC has `room` to hold."""
+
+    def __init__(self, lines: Iterator[bytes], room: int) -> None:
+        self._lines, self._room = lines, room
+        self.unanswered: deque[tuple[int, int]] = deque()  # where each ends, and its checksum
+        self._unsent, self._sent = b"", 0
+
+    def sendable(self) -> bytes:
+        while self._end() < self._limit() and (line := next(self._lines, None)) is not None:
+            framed, total = frame(line)
+            self._unsent += framed
+            self.unanswered.append((self._end(), total))
+        size = self._limit() - self._sent
+        data, self._unsent = self._unsent[:size], self._unsent[size:]
+        self._sent += len(data)
+        return data
+
+    def answer(self) -> int:
+        """Takes the oldest line as answered. Returns the checksum that its reply goes on from."""
+        return self.unanswered.popleft()[1]
+
+    def close(self) -> None:
+        """Starts no more lines."""
+        self._lines = iter(())
+
+    def _end(self) -> int:
+        return self._sent + len(self._unsent)
+
+    def _limit(self) -> int:
+        return (self.unanswered[0][0] if self.unanswered else self._sent) + self._room
 
 
 def _pack(digits: re.Match[bytes]) -> bytes:

@@ -6,7 +6,7 @@ import secrets
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from numbers import Real
@@ -151,15 +151,56 @@ class Shell:
         with self._turn:
             return self._command(_plain(line))
 
-    def _command(self, data: bytes) -> Reply:
+    def commands(self, lines: Iterable[str]) -> Iterator[Reply]:
+        """As `command` for each, but on a serial line the next are sent while the SoC works. A few
+        may therefore run after one that fails. Take every reply."""
+        with self._turn:
+            if self._checksums and (room := int(self._info.get("input_buffer", 0))):
+                yield from self._overlapped(map(_plain, lines), room)
+            else:
+                yield from map(self.command, lines)
+
+    def command_names(self) -> list[str]:
+        """Those that this firmware can run."""
+        listed = self.command("help").items()
+        unusable = ("core)", "(omitted)")
+        return [
+            n for n, text in listed if n not in ("group", "keys") and not text.endswith(unusable)
+        ]
+
+    def _overlapped(self, lines: Iterator[bytes], room: int) -> Iterator[Reply]:
+        self._require_in_step()
+        self._in_step = False
+        window = checked.Window(lines, room)
+        self._link.write(window.sendable())
+        failure = None
+        while window.unanswered:
+            reply = Reply(self._read_checked(window.answer()))
+            if "error" in reply and not failure:
+                failure = CommandError(reply["error"], reply)
+                window.close()
+            self._link.write(window.sendable())
+            if not failure:
+                yield reply
+        self._in_step = True
+        if failure:
+            raise failure
+
+    def _require_in_step(self) -> None:
         self._require_open()
         if not self._in_step:
             raise ConnectionError("an earlier command was cut short: connect again")
+
+    def _command(self, data: bytes) -> Reply:
+        self._require_in_step()
         # Sending a line of megabytes, to hear the same from the shell, would take many minutes.
         if len(data) > _SHORT_LINE and self._line_limit and len(data) > self._line_limit:
             raise CommandError(f"line too long: the limit is {self._line_limit} characters")
         self._in_step = False
-        reply = Reply(self._exchange_checked(data) if self._checksums else self._type(data))
+        if data.lower() == b"reboot":
+            reply = Reply(self._reboot())
+        else:
+            reply = Reply(self._exchange_checked(data) if self._checksums else self._type(data))
         self._in_step = True
         if "error" in reply:
             raise CommandError(reply["error"], reply)
@@ -188,15 +229,27 @@ class Shell:
     def _exchange_checked(self, data: bytes) -> list[str]:
         frame, total = checked.frame(data)
         self._link.write(frame)
+        return self._read_checked(total)
+
+    def _read_checked(self, total: int) -> list[str]:
         lines: list[str] = []
         while (line := self._read_line()) is not None and not line.startswith(checked.TRAILER):
             total = checked.checksum(line + b"\r\n", total)
             self._sort(checked.unpacked(line), lines)
         if line == b"%s%08x" % (checked.TRAILER, total):
             with suppress(TimeoutError):
-                if self._read_line(_PROMPT_SECONDS) is None:
+                if self._take(PROMPT, _PROMPT_SECONDS):
                     return lines
         raise ConnectionError("a checksum differs: the SoC reset, or the line is faulty")
+
+    def _reboot(self) -> list[str]:
+        """A banner comes in place of a reply. Its errors are the self-test's."""
+        self._send(b"reboot\r", echo=b"reboot\r\n")
+        while not self._received.endswith(PROMPT):
+            self._receive()
+        lines = self._received.decode(errors="replace").splitlines()
+        self._received.clear()
+        return [line for line in lines if line.startswith("error: ")]
 
     def _synchronise(self) -> None:
         """Skips a banner, old output and a half-typed line."""
@@ -227,15 +280,20 @@ class Shell:
 
     def _send(self, data: bytes, *, echo: bytes) -> None:
         self._link.write(data)
-        while len(self._received) < len(echo) and echo.startswith(self._received):
-            self._receive()
-        if not self._received.startswith(echo):
+        if not self._take(echo):
             # Nothing must be left for a later newline to run.
             self._link.write(CANCEL)
             raise ConnectionError("the shell's echo differs: the SoC reset, or the line is faulty")
-        del self._received[: len(echo)]
 
-    def _read_line(self, limit: float = math.inf) -> bytes | None:
+    def _take(self, expected: bytes, limit: float = math.inf) -> bool:
+        """Whether that is what comes next."""
+        while len(self._received) < len(expected) and expected.startswith(self._received):
+            self._receive(limit)
+        if came := self._received.startswith(expected):
+            del self._received[: len(expected)]
+        return came
+
+    def _read_line(self) -> bytes | None:
         """The reply's next line, or None at the prompt."""
         while b"\r\n" not in self._received:
             if self._received == PROMPT:
@@ -243,7 +301,7 @@ class Shell:
                 return None
             if self._received.endswith(PROMPT):
                 raise _faulty(self._received)
-            self._receive(limit)
+            self._receive()
         line, _, self._received = self._received.partition(b"\r\n")
         return bytes(line)
 

@@ -28,10 +28,6 @@ _USABLE = {name: usable for file in _FILES for name, usable in file.get("USABLE"
 def available(soc: Client) -> list[str]:
     """The checks whose commands this SoC has, and runs on a core if there is one for them."""
     info = soc.info()
-    present = [
-        name
-        for name, summary in soc.shell.command("help").items()
-        if "(needs " not in summary and "(omitted)" not in summary
-    ]
+    present = soc.shell.command_names()
     useless = {name for name, usable in _USABLE.items() if not usable(info)}
     return [name for name in CHECKS if name in present and name not in useless]

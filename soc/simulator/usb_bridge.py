@@ -8,13 +8,15 @@ from litex.soc.interconnect import stream
 from migen import C, Cat, If, Record, Signal
 
 _FRAME_BITS = 10
+_ROUND_TRIP_SECONDS = 0.002
 
 
 class UsbBridge(LiteXModule):
     """Joins the streams of `host` to `pins`, which are named from the SoC's side.
 
     It sends at exactly `baud`, with no gap between characters, whether or not the SoC has room.
-    LiteX's own transmitter would leave a few cycles between them.
+    LiteX's own transmitter would leave a few cycles between them. What it receives it holds for
+    as long as USB takes both ways.
     """
 
     def __init__(self, host: Any, clock_hz: int, baud: int) -> None:
@@ -25,7 +27,21 @@ class UsbBridge(LiteXModule):
 
         crossed = Record([("rx", 1)], name="bridge_pins")
         self.receiver = RS232PHYRX(crossed, tuning_word)
-        self.comb += crossed.rx.eq(self.pins.tx), self.receiver.source.connect(host.sink)
+        depth = int(_ROUND_TRIP_SECONDS * baud) // _FRAME_BITS + 4
+        self.delay = stream.SyncFIFO([("data", 8), ("time", 32)], depth)
+        held, now, age = (
+            self.delay.source,
+            Signal(32, name="bridge_now"),
+            Signal(32, name="bridge_age"),
+        )
+        self.sync += now.eq(now + 1)
+        self.comb += [
+            crossed.rx.eq(self.pins.tx),
+            self.receiver.source.connect(self.delay.sink),
+            self.delay.sink.time.eq(now),
+            age.eq(now - held.time),
+            If(age >= int(_ROUND_TRIP_SECONDS * clock_hz), held.connect(host.sink, omit={"time"})),
+        ]
 
         self.queue = stream.SyncFIFO([("data", 8)], 4)
         waiting = self.queue.source
@@ -36,7 +52,7 @@ class UsbBridge(LiteXModule):
             host.source.connect(self.queue.sink),
             waiting.ready.eq(tick & (bits_left <= 1)),
             self.pins.rx.eq(frame[0]),
-            self.busy.eq(waiting.valid | (bits_left != 0)),
+            self.busy.eq(held.valid | waiting.valid | (bits_left != 0)),
         ]
         self.sync += [
             Cat(phase, tick).eq(phase + tuning_word),

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -19,13 +20,13 @@ REAL_COMMANDS = ("bch", "gf", "help", "nand", "rs")
 
 def judge(keys, reply):
     """Fails unless `reply` is what the keys call for. Returns the kind of case that it was."""
-    line, too_far = reference.edit(keys)
+    line, strays, too_far = reference.edit(keys)
     error = reply[-1] if reply and reply[-1].startswith("error: ") else ""
     if too_far and reply == [error]:
         return "backspace"
     expected = []
     try:
-        words = reference.words(keys, line)
+        words = reference.words(strays, line)
         if words and reference.as_text(words[0]) in REAL_COMMANDS:
             assert reply == [error] if error else all(re.match(r"\w+: \S", item) for item in reply)
             return "real command refused" if error else "real command ran"
@@ -53,20 +54,27 @@ def judge(keys, reply):
     return next((cause for cause in causes if cause in error), None) or pytest.fail(f"not {causes}")
 
 
+def predictable_line(rng):
+    while True:
+        with suppress(reference.Unpredictable):
+            reference.edit(keys := typed_line(rng))
+            return keys
+
+
 def fuzz(program, seed):
     rng = Random(seed)
-    lines = [typed_line(rng) for _ in range(BATCH)]
+    lines = [predictable_line(rng) for _ in range(BATCH)]
     # An LF straight after a CR would be the second half of a CRLF.
     ends = [
         rng.choice([b"\r", b"\n", b"\r\n"] * 20 + [CANCEL]) if keys else b"\r" for keys in lines
     ]
-    run = program.run(input=b"".join(map(bytes.__add__, lines, ends)))
+    run = program.run(input=b"".join(map(bytes.__add__, lines, ends)), PASTED="1")
     assert run.returncode == 0, run.stderr.decode()
     _, *screens, last = run.stdout.decode("latin-1").split("litegf> ")
     assert (len(screens), last) == (BATCH, "")
     outcomes = Counter()
     for keys, end, screen in zip(lines, ends, screens, strict=True):
-        _echo, *reply, _ = screen.split("\n")
+        _echo, *reply, _ = re.split("\n(?!    \\.\\.\\. )", screen)
         try:
             outcomes[judge(b"" if end == CANCEL else keys, reply)] += 1
         except (AssertionError, pytest.fail.Exception) as error:
@@ -93,8 +101,8 @@ def test_random_lines(seeds):
         ("terminal/arena", "lgf_wipe(block, used - start);", "", "not wiped"),
         (
             "terminal/editor",
-            "== LITEGF_LOSS_MARK)\n",
-            "== LITEGF_LOSS_MARK)\n;else if (0)",
+            "case LITEGF_LOSS_MARK:",
+            "case LITEGF_LOSS_MARK:return;",
             "wrong reply",
         ),
     ],

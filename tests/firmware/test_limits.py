@@ -81,12 +81,16 @@ PAST_THE_LIMITS = {
     "help": [("a line", "gf gf", "surplus")],
     "hkdf": [("255 digests", "256 00 - - 8161", "SIZE is out of range")],
     "hmac": [("a line", "256 00 00 00", "surplus")],
+    "ident": [("a line", "all", "surplus")],
     "info": [("a line", "all", "surplus")],
     "link": [
         ("KEY has 16, 24 or 32", f"send {zeros(33)} -", "KEY must have"),
         ("whole frames", f"send {K16} {zeros(224)}", "not a multiple of 223"),
         ("and blocks", f"receive {K16} {zeros(254)}", "not a multiple of 255"),
     ],
+    "mem_list": [("a line", "all", "surplus")],
+    "mem_read": [("as in C", "1000abcd", "must be a 32-bit number")],
+    "mem_write": [("as in C", "0x10000000 4294967296", "must be a 32-bit number")],
     "nand": [
         ("m = 5 to 15", "info m=4,t=1", "m must be from 5 to 15"),
         ("m = 5 to 15", "info m=16,t=1", "m must be from 5 to 15"),
@@ -96,6 +100,7 @@ PAST_THE_LIMITS = {
         ("room for m * t", f"decode m=13,t=4 00 {zeros(8)}", "ECC has the wrong length"),
     ],
     "radix": [("a line", "full-isa csidh 6", "not from -5 to 5")],
+    "reboot": [("a line", "now", "surplus")],
     "rs": [
         ("3 to 16 bits", "info n=3,k=1,poly=7", "poly must have a degree from 3 to 16"),
         ("3 to 16 bits", "info n=131071,k=1,poly=20009", "poly must have a degree from 3 to 16"),
@@ -108,6 +113,7 @@ PAST_THE_LIMITS = {
         ("erasures <= n - k", f"decode qr,n=5,k=3 {zeros(5)} 0,1,2", "too many"),
     ],
     "selftest": [("a line", "all", "surplus")],
+    "serialboot": [("a line", "now", "surplus")],
     "sha2": [("a line", "256 00 00", "surplus")],
     "x25519": [
         ("32 bytes", zeros(33), "K has the wrong"),

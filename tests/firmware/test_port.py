@@ -21,7 +21,7 @@ def results(reply):
 @pytest.fixture(scope="module")
 def examples(soc):
     """The short examples in the commands' help, with their undisturbed results."""
-    names = [name for name, summary in soc.command("help").items() if "(needs" not in summary]
+    names = soc.command_names()
     lines = [
         line for name in names if name not in SLOW for line in soc.command(f"help {name}").lines
     ]

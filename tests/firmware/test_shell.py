@@ -131,7 +131,8 @@ def test_cycles_leave_out_the_console(shell):
         (b"parse\tnumber  1 \r\n\r\nparse number 2\n", 3, ["result: 1", "result: 2"]),
         ("parse number 1 # größe, 大小\r# parse number 2\r".encode(), 2, ["result: 1"]),
         ("\ufeffparse number 1\r\n\ufeff# empty\r\n".encode(), 2, ["result: 1"]),
-        (b"parse\x1b[A\x1b[1;5D\x1bOP number 7\r", 1, ["result: 7"]),
+        (b"parse\x1b[5~\x1b[200~\x1bOP number 7\r", 1, ["result: 7"]),
+        (b"gf mul 11b 57 3\x1b[D8\r\x1b[A\b\b13\r", 2, ["result: c1", "result: fe"]),
         (b"parse number " + b"0" * 500 + b"ff" + b"\b" * 100 + b"9\r", 1, ["result: 9"]),
     ],
     ids=lambda value: ascii(value)[:30],
@@ -143,7 +144,7 @@ def test_editing(console, keys, prompts, expected):
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        (b"parse number " + b"0" * 500 + b"\b" * 300 + b"1\r", "backspace reaches only"),
+        (b"parse number " + b"0" * 1100 + b"\b" * 1000 + b"1\r", "editing reaches only"),
         (b"parse number 1\xc2\xa02\r", "isn't ASCII"),
         (b"parse number 1\x002\r", "control character"),
     ],

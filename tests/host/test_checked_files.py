@@ -45,7 +45,7 @@ def reedsolo_coder(layout):
         joined = b"".join(map(bytes, rows))
         return Reply([f"{name}: {joined.hex()}", f"changed: {changed}", "cycles: 0"])
 
-    return Coder(layout, {"arena_bytes": "65536"}, run)
+    return Coder(layout, {"arena_bytes": "65536"}, lambda lines: map(run, lines))
 
 
 def through(operation, code, content, *, raw=False, randomised=None, piped=False):

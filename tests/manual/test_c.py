@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from litegf.host.bench.lab import measured_preset
+from litegf.host.cli import main
 from litegf.host.transport.shell import CommandError, Shell
 from litegf.soc.simulator.process import SimulatorProcess
 from litegf.targets import sim
@@ -108,7 +109,7 @@ EXAMPLES = {
         "!error && !memcmp(sent, received, 32) && memcmp(sent, ZEROS, 32)",
     ),
 }
-BLOCKS = by_name("c", ["SHELL_COMMAND", "LITEGF_SIMD_ADDRESS", *EXAMPLES])
+BLOCKS = by_name("c", ["cube", "SHELL_COMMAND", "LITEGF_SIMD_ADDRESS", *EXAMPLES])
 
 
 def source(name, given, then):
@@ -156,6 +157,27 @@ def test_the_example_for_an_export_compiles(toolchain, tmp_path):
     run("litegf", "export", "simd", "--output-dir", tmp_path)
     flags = ("-Wall", "-Wextra", "-Werror", "-ffreestanding", "-fsyntax-only", "-xc", "-")
     toolchain.run(toolchain.c[0], f"-I{tmp_path}", *flags, input=BLOCKS["LITEGF_SIMD_ADDRESS"])
+
+
+@pytest.mark.long
+def test_a_command_from_outside_the_tree(tmp_path):
+    (tmp_path / "cube.c").write_text(BLOCKS["cube"])
+    (line,) = [text for _, text in blocks("sh") if "cube.c" in text]
+    command, _, shown = line.partition("#")
+    assert run("sh", "-c", command, cwd=tmp_path).splitlines()[0] == shown.strip() == "result: f08"
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [("absent.c", "there is no file"), ("a b.c", "names like"), ("a.c,./a.c", "two files named")],
+)
+def test_a_command_that_cannot_be_added_is_refused_at_once(
+    tmp_path, monkeypatch, capsys, names, cause
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.c").touch()
+    assert main(["sim", "--shell-sources", names, "-c", "help"]) == 2
+    assert cause in capsys.readouterr().err
 
 
 @pytest.mark.long

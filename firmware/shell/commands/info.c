@@ -3,13 +3,20 @@
 
 #include "shell/runtime/runtime.h"
 
-static void print_build(void) {
+static void print_identifier(const char *name) {
+    printf("%s: ", name);
 #ifdef CSR_IDENTIFIER_MEM_BASE
-    fputs("build: ", stdout);
     for (volatile uint32_t *c = (uint32_t *)CSR_IDENTIFIER_MEM_BASE; *c & 0xff; c++)
         putchar(*c & 0xff);
-    putchar('\n');
+#else
+    putchar('-');
 #endif
+    putchar('\n');
+}
+
+static void ident(void) {
+    shell_end_arguments();
+    print_identifier("ident");
 }
 
 static void print_cores(void) {
@@ -28,7 +35,7 @@ static void print_cores(void) {
 
 static void info(void) {
     shell_end_arguments();
-    print_build();
+    print_identifier("build");
     shell_print_count("clock_hz", CONFIG_CLOCK_FREQUENCY);
 #ifdef LITEGF_CORE_CLOCK_FREQUENCY
     shell_print_count("core_clock_hz", LITEGF_CORE_CLOCK_FREQUENCY);
@@ -41,11 +48,15 @@ static void info(void) {
             entry->run();
     }
     shell_print_count("checked_lines", 1);
+#ifdef LITEGF_INPUT_BUFFER
+    shell_print_count("input_buffer", LITEGF_INPUT_BUFFER);
+#endif
     shell_print_count("line_limit", tokens_line_limit());
     shell_print_count("arena_bytes", arena_size());
     shell_print_count("stack_bytes", machine_stack_size());
     shell_print_count("stack_used", machine_stack_used());
 }
 
+SHELL_COMMAND(ident, 0, ident, "the SoC's identifier", "usage: ident\n");
 SHELL_COMMAND(info, 0, info, "the clock, the cores, their parameters and the limits",
               "usage: info\n");

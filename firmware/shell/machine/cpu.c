@@ -1,9 +1,8 @@
-/* The cycle counter, the caches and the stack. */
+/* The cycle counter, the caches, the stack and the reset. */
 
-#include <generated/csr.h>
 #include <system.h>
 
-#include "shell/machine/machine.h"
+#include "shell/machine/registers.h"
 
 #define PAINT 0x57ac57acu
 enum { GUARD_WORDS = 16 };
@@ -11,19 +10,7 @@ enum { GUARD_WORDS = 16 };
 extern uint32_t shell_stack_limit[], _fstack[];
 
 uint64_t machine_long_cycles(void) {
-#if defined(MACHINE_HAS_MCYCLE)
-    uint32_t high, low;
-    do {
-        high = MACHINE_REGISTER(mcycleh);
-        low = MACHINE_REGISTER(mcycle);
-    } while (high != MACHINE_REGISTER(mcycleh));
-    return (uint64_t)high << 32 | low;
-#elif defined(CSR_TIMER0_UPTIME_CYCLES_ADDR)
-    timer0_uptime_latch_write(1);
-    return timer0_uptime_cycles_read();
-#else
-#error "on this CPU the shell counts cycles with the timer: run LiteX again with --timer-uptime"
-#endif
+    return read_cycles();
 }
 
 void machine_empty_caches(void) {
@@ -32,6 +19,16 @@ void machine_empty_caches(void) {
     (void)*(volatile uint32_t *)shell_stack_limit;
     flush_cpu_icache();
 }
+
+#ifdef CSR_CTRL_RESET_ADDR
+void machine_reset(void) {
+    while (!uart_txempty_read()) {
+    }
+    ctrl_reset_write(1);
+    for (;;) {
+    }
+}
+#endif
 
 void machine_trace(bool on) {
 #ifdef LITEGF_TRACE_COMMANDS

@@ -10,7 +10,13 @@
 char machine_read(void);
 /* Takes the next character only if it is waiting and is `wanted`. */
 bool machine_accept(char wanted);
+/* Whether 2 ms pass with no character, as they don't within a paste. */
+bool machine_input_pauses(void);
 void machine_write(char c);
+
+_Noreturn void machine_reset(void);
+/* Asks litex_term for firmware, and runs it. Returns if none comes. */
+void machine_offer_serial_boot(void);
 
 /* 32-bit FNV-1a, which needs no table. machine_write adds each character to `machine_written`. */
 #define MACHINE_EMPTY_CHECKSUM 0x811c9dc5u

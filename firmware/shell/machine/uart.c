@@ -1,10 +1,8 @@
 /* The console, polled: interrupts would add to the cycles that commands report. */
 
-#include <generated/csr.h>
-#include <libbase/uart.h>
 #include <stdio.h>
 
-#include "shell/machine/machine.h"
+#include "shell/machine/registers.h"
 
 static void let_simulator_sleep(bool waiting) {
 #ifdef CSR_HOST_WAITING_ADDR
@@ -20,15 +18,17 @@ char machine_read(void) {
         }
         let_simulator_sleep(false);
     }
-    char c = uart_rxtx_read();
-    uart_ev_pending_write(UART_EV_RX);
-    return c;
+    return take_character();
+}
+
+bool machine_input_pauses(void) {
+    return !input_comes_within(CONFIG_CLOCK_FREQUENCY / 500);
 }
 
 bool machine_accept(char wanted) {
     if (uart_rxempty_read() || (char)uart_rxtx_read() != wanted)
         return false;
-    uart_ev_pending_write(UART_EV_RX);
+    take_character();
     return true;
 }
 
@@ -36,9 +36,7 @@ uint32_t machine_written;
 
 void machine_write(char c) {
     machine_written = machine_checksum(machine_written, c);
-    while (uart_txfull_read()) {
-    }
-    uart_rxtx_write(c);
+    send_character(c);
 }
 
 static int put(char c, FILE *file) {

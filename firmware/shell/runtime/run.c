@@ -37,7 +37,7 @@ bool shell_try(void (*work)(void)) {
 
 static void run_line(void) {
     tokens_begin();
-    bool entered = editor_read_line();
+    bool entered = editor_read_line(&shell_vocabulary);
     arena_claim(tokens_packed_size());
     if (!entered)
         return;

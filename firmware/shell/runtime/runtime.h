@@ -17,6 +17,9 @@ void entry_require(const struct shell_entry *entry);
 /* The name of the first of these cores that the SoC lacks, or NULL. */
 const char *missing_core(uint32_t cores);
 
+/* vocabulary.c */
+extern const struct vocabulary shell_vocabulary;
+
 /* timing.c: prints the `cold_cycles:` and `cycles:` lines, if the command was timed. */
 void timing_reset(void);
 void timing_report(void);

@@ -1,89 +1,87 @@
-/* Echo and line editing. Only the line's tail is held as text, so backspace has a limited reach. */
+/* Reads a typed line. Its control keys are those of LiteX's BIOS, and Ctrl-W. */
 
-#include <generated/soc.h>
+#include "shell/terminal/draft.h"
 
-#include "shell/terminal/terminal.h"
-#include "support/secret.h"
-
-enum { REACH = 128, ESCAPE = 0x1b, DELETE = 0x7f };
-
-/* A ring of two halves: the older is passed to the tokenizer when both are full. */
-static char tail[2 * REACH];
-static size_t typed, passed;
 static bool after_return;
 
-static void pass_on(size_t count) {
-    tokens_feed(tail + passed % sizeof tail, count);
-    passed += count;
-}
-
-static inline void append(char c) {
-    if (typed - passed == sizeof tail)
-        pass_on(REACH);
-    tail[typed++ % sizeof tail] = c;
-    machine_write(c);
-}
-
-static void erase(void) {
-    if (typed == passed) {
-        if (passed)
-            tokens_refuse("backspace reaches only the last 128 characters of a long line");
-        return;
-    }
-    /* A UTF-8 character goes whole. */
-    while ((tail[--typed % sizeof tail] & 0xc0) == 0x80 && typed > passed) {
-    }
-    fputs("\b \b", stdout);
-}
-
-/* Arrow and function keys do nothing. Returns the first character that isn't part of one. */
-static unsigned char skip_escape_sequence(void) {
-    unsigned char c = machine_read();
-    if (c != '[' && c != 'O')
-        return c;
-    do
-        c = machine_read();
-    while (c >= ' ' && c < '@');
-    return c < ' ' ? c : machine_read();
-}
-
-static unsigned char read_until_line_end(unsigned char c) {
-    for (;; c = machine_read()) {
-        if (c >= ' ' && c != DELETE) {
-            append(c);
-            continue;
-        }
-        while (c == ESCAPE)
-            c = skip_escape_sequence();
-        if (c == '\r' || c == '\n' || c == CTRL_C)
-            return c;
-        if (c == '\b' || c == DELETE)
-            erase();
+static void edit(struct draft *draft, unsigned char key) {
+    switch (key) {
+    case CTRL('A'):
+        return draft_move(draft, draft_home(draft));
+    case CTRL('E'):
+        return draft_move(draft, draft->end);
+    case CTRL('B'):
+        return draft_move(draft, draft_left(draft));
+    case CTRL('F'):
+        return draft_move(draft, draft_right(draft));
+    case '\b':
+        return draft_cut(draft, draft_left(draft), draft->cursor);
+    case CTRL('D'):
+        return draft_cut(draft, draft->cursor, draft_right(draft));
+    case CTRL('W'):
+        return draft_cut(draft, draft_word_left(draft), draft->cursor);
+    case CTRL('K'):
+        return draft_cut(draft, draft->cursor, draft->end);
+    case CTRL('U'):
+        return draft_replace(draft, "");
 #ifdef LITEGF_LOSS_MARK
-        else if (c == LITEGF_LOSS_MARK)
-            tokens_refuse("input overrun: characters were lost, so the line was not run");
+    case LITEGF_LOSS_MARK:
+        return tokens_refuse("input overrun: characters were lost, so the line was not run");
 #endif
-        else if (c == '\t')
-            append(' ');
-        else if (c < ' ')
-            tokens_refuse("the line holds a control character");
-        else
-            append(c);
+    default:
+        return tokens_refuse("the line holds a control character");
     }
 }
 
-bool editor_read_line(void) {
+/* Returns the age of the line that is then shown, which is 0 for a new one. */
+static unsigned recall(struct draft *draft, unsigned age, bool older) {
+    if (!SHELL_HISTORY || !(older || age))
+        return age;
+    unsigned wanted = older ? age + 1 : age - 1;
+    const char *line = wanted ? history_line(wanted) : "";
+    if (!line)
+        return age;
+    draft_replace(draft, line);
+    return wanted;
+}
+
+/* Not inlined, so that only typed lines take the draft's room on the stack. */
+static __attribute__((noinline)) bool read_typed(unsigned char c, const struct vocabulary *words) {
+    _Alignas(uint32_t) char text[DRAFT_SIZE];
+    struct draft draft = {.text = text};
+    for (unsigned age = 0;; c = machine_read()) {
+        if (c < ' ' || c > '~')
+            c = keys_decode(c);
+        if (c >= ' ')
+            draft_insert(&draft, c);
+        else if (c == '\r' || c == '\n' || c == CTRL_C)
+            break;
+        else if (c == CTRL('P') || c == CTRL('N'))
+            age = recall(&draft, age, c == CTRL('P'));
+        else if (c != '\t')
+            edit(&draft, c);
+        else if (SHELL_COMPLETION)
+            completion_try(&draft, words);
+        else
+            draft_insert(&draft, ' ');
+        /* Drawing for each character of a paste would take longer than the paste. */
+        if (draft.stale && machine_input_pauses())
+            screen_draw(&draft, false);
+    }
+    after_return = c == '\r';
+    if (draft.stale || draft.redrawn)
+        screen_draw(&draft, true);
+    /* A damaged line would come back without its refusal. */
+    if (SHELL_HISTORY && c != CTRL_C && !draft.passed && !tokens_refused())
+        history_add(draft.text, words->length_to_keep(draft.text, draft.end));
+    draft_finish(&draft);
+    fputs(c == CTRL_C ? "^C\n" : "\n", stdout);
+    return c != CTRL_C;
+}
+
+bool editor_read_line(const struct vocabulary *vocabulary) {
     unsigned char first = machine_read();
     if (after_return && first == '\n')
         first = machine_read();
-    if (first == CHECKED_START)
-        return checked_read_line();
-    typed = passed = 0;
-    unsigned char end = read_until_line_end(first);
-    after_return = end == '\r';
-    while (passed < typed)
-        pass_on(typed - passed < REACH ? typed - passed : REACH);
-    lgf_wipe(tail, sizeof tail);
-    fputs(end == CTRL_C ? "^C\n" : "\n", stdout);
-    return end != CTRL_C;
+    return first == CHECKED_START ? checked_read_line() : read_typed(first, vocabulary);
 }

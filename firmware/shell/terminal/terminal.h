@@ -11,8 +11,35 @@
 
 enum { CTRL_C = 0x03, CHECKED_START = 0x1e, CHECKSUM_DIGITS = 8 };
 
+/* See features.mak. */
+#ifndef SHELL_HISTORY
+#define SHELL_HISTORY 1
+#endif
+#ifndef SHELL_COMPLETION
+#define SHELL_COMPLETION 1
+#endif
+
+enum { HISTORY_SIZE = 512 };
+
+typedef void word_visitor(const char *word, size_t length, void *context);
+
+/* What the editor is told of the commands. A line is as typed, and ends in no zero. */
+struct vocabulary {
+    /* Visits each word that may come next. */
+    void (*words_after)(const char *line, size_t length, word_visitor *visit, void *context);
+    /* How much of the line's start holds no secret. It is less than HISTORY_SIZE. */
+    size_t (*length_to_keep)(const char *line, size_t length);
+};
+
+/* Whether `typed` is the start of the lower-case `word`, in either case. */
+static inline bool typed_as(const char *typed, const char *word, size_t length) {
+    while (length && (*typed >= 'A' && *typed <= 'Z' ? *typed | 0x20 : *typed) == *word)
+        length--, typed++, word++;
+    return !length;
+}
+
 /* editor.c: reads a line, with echo and editing, into the tokenizer. False if it was cancelled. */
-bool editor_read_line(void);
+bool editor_read_line(const struct vocabulary *vocabulary);
 
 /* checked.c: reads the rest of a line that began with CHECKED_START, likewise. */
 bool checked_read_line(void);
@@ -44,6 +71,7 @@ uint8_t *tokens_room_for_bytes(size_t *room);
 void tokens_add_bytes(size_t count);
 /* Marks the line as one that must not run. The first cause is the one reported. */
 void tokens_refuse(const char *cause);
+bool tokens_refused(void);
 size_t tokens_packed_size(void);
 /* Fails if the line was refused. */
 void tokens_end(void);

@@ -47,6 +47,10 @@ void tokens_refuse(const char *cause) {
         line.refusal = cause;
 }
 
+bool tokens_refused(void) {
+    return line.refusal;
+}
+
 size_t tokens_packed_size(void) {
     return line.packed_used + (line.open ? (line.open->digits + 1) / 2 : 0);
 }

@@ -24,14 +24,9 @@ class Depth(NamedTuple):
     command: str  # the first that went so deep
 
 
-def _commands(shell: Shell) -> list[str]:
-    listed = shell.command("help").items()
-    return [name for name, summary in listed if not summary.endswith(("core)", "(omitted)"))]
-
-
 def deep_commands(shell: Shell) -> Iterator[str]:
     """The longest path through each library with large frames. No frame grows with its input."""
-    present, info = _commands(shell), shell.command("info")
+    present, info = shell.command_names(), shell.command("info")
     wide = info.get("wide_codes") == "yes"
     # Only long codes reach the decoders' stored locator.
     if "rs" in present:
@@ -60,7 +55,7 @@ def deep_commands(shell: Shell) -> Iterator[str]:
 
 
 def _every_command(shell: Shell) -> Iterator[str]:
-    present = _commands(shell)
+    present = shell.command_names()
     for name in present:
         if name != "bench":
             lines = shell.command(f"help {name}").lines

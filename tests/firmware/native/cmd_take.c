@@ -51,4 +51,4 @@ static void take(void) {
     shell_end_arguments();
 }
 
-SHELL_COMMAND(take, 0, take, "test command", "");
+SHELL_COMMAND(take, 0, take, "test command", "usage: take zz|zzz KINDS\n");

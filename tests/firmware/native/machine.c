@@ -19,6 +19,11 @@ bool machine_accept(char wanted) {
     return false;
 }
 
+/* As for a person's keys, unless the test asks for a paste. */
+bool machine_input_pauses(void) {
+    return !getenv("PASTED");
+}
+
 uint32_t machine_written;
 
 void machine_write(char c) {

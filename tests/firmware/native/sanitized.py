@@ -1,6 +1,7 @@
 """The shell and the decoders as host programs, under the sanitizers, over a C model of `simd`."""
 
 import os
+import re
 import subprocess
 from dataclasses import dataclass, replace
 from functools import cache
@@ -19,6 +20,9 @@ _SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 @cache
 def _object(source, sanitized):
     command = [*_GCC, *(["-O1", *_SANITIZE] if sanitized else []), "-c", source, "-o", "part.o"]
+    if source.parent == SOURCES / "shell/commands":
+        above = (SOURCES / "features.mak").read_text().partition(f"feature,{source.stem},")[0]
+        command.append("-DSHELL_JOB=SHELL_JOB_" + re.findall(r"JOB := (\w+)", above)[-1])
     return str(compile_for_host(Simd(), [command]) / "part.o")
 
 
@@ -28,7 +32,7 @@ class Program:
     unchecked: tuple[Path, ...]  # models and references, which sanitizers would only slow down
     link_flags: tuple[str, ...] = ()
 
-    def run(self, *arguments, input=b""):
+    def run(self, *arguments, input=b"", **variables):
         objects = [_object(path, path in self.checked) for path in self.checked + self.unchecked]
         # A position-independent program can land on the sanitizer's own addresses.
         link = ["gcc", "-no-pie", *_SANITIZE, *self.link_flags, *objects, "-o", "program"]
@@ -36,7 +40,7 @@ class Program:
             [compile_for_host(Simd(), [link]) / "program", *map(str, arguments)],
             input=input,
             capture_output=True,
-            env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
+            env={**os.environ, **variables, "ASAN_OPTIONS": "detect_leaks=0"},
             timeout=3000,
         )
 
@@ -69,7 +73,7 @@ SHELL = Program(
     checked=(
         *_CODES,
         *sorted(SOURCES.glob("shell/terminal/*.c")),
-        *_sources(SOURCES / "shell/runtime", "arguments entries reply run timing"),
+        *_sources(SOURCES / "shell/runtime", "arguments entries reply run timing vocabulary"),
         *_sources(SOURCES / "shell", "blocks code_arguments"),
         *_sources(SOURCES / "shell/commands", "bch gf help nand rs"),
         *_sources(HERE, "machine cmd_take"),

@@ -27,7 +27,8 @@ EXAMPLES = (
 )
 NOISE = (
     *(bytes([c]) for c in b"  ,,=_:-+#0019afgxX\t\b\x7f\x1b\x1a\0\x11\x80\xc1\xff"),
-    *(b"\x1b[A", b"\x1b[1;5D", b"\x1bOP", b"\x1b[", "é".encode(), "大\b".encode(), b"q\b", BOM),
+    *(b"\x1b[5~", b"\x1b[1;5D", b"\x1bOP", b"\x1b[", "é".encode(), "大\b".encode(), b"q\b", BOM),
+    *(b"\x1b[H", b"\x1b[4~", b"\x1b[D\x1b[3~", b"\x1bOD\x1bOC", b"\x17", b"\x15", b"\x0b"),
 )
 
 
@@ -43,7 +44,7 @@ def _decimal(rng):
 
 def _argument(rng, kind):
     if rng.random() < 0.03:
-        length = rng.choice([LONGEST_WORD, LONGEST_WORD, 2 * REACH, rng.randrange(2, 3000)])
+        length = rng.choice([LONGEST_WORD, LONGEST_WORD, REACH + 128, rng.randrange(2, 3000)])
         length += rng.randint(-2, 2)
         return rng.choice([rng.randbytes(length).hex()[:length], "12".zfill(length)])
     match kind:
@@ -78,7 +79,7 @@ def typed_line(rng):
     if draw < 0.02:
         keys = bytearray(rng.randbytes(rng.randrange(40)).translate(None, b"\r\n\x03"))
     elif draw < 0.04:
-        length = rng.randrange(3 * REACH)
+        length = rng.randrange(2 * REACH)
         keys += b"0" * length + b"\b" * (length + rng.randint(-2, 2))
     elif draw < 0.06:
         keys = keys.ljust(ARENA_BYTES + rng.choice([rng.randint(-2, 2), rng.randint(-200, 200)]))

@@ -5,7 +5,7 @@ import re
 from litegf.soc.console import LOSS_MARK
 from tests.firmware.native.sanitized import ARENA_BYTES
 
-REACH, LONGEST_WORD, MOST_WORDS = 128, 1200, 12
+REACH, LONGEST_WORD, MOST_WORDS = 896, 1200, 12
 BOM = "\ufeff".encode()
 
 
@@ -18,29 +18,71 @@ def require(condition, cause):
         raise Refused(cause)
 
 
-def edit(keys):
-    """The line that the keys leave, and whether a backspace went further than it need reach."""
-    keys = re.sub(rb"\x1b([\[O][ -?]*[@-\xff]?)?", b"", keys).replace(b"\t", b" ")
-    first, *others = re.split(rb"[\b\x7f]", keys)
-    line, longest, too_far = bytearray(first), 0, False
-    for part in others:
-        longest = max(longest, len(line))
-        while line and line.pop() & 0xC0 == 0x80:
-            pass
-        too_far |= len(line) < longest - REACH
-        line += part
-    return bytes(line), too_far
+class Unpredictable(Exception):
+    """The keys use history or completion, which test_editor.py covers."""
 
 
-def words(keys, line):
+_KEY = re.compile(rb"(?s)\x1b(?:[\[O]([ -?]*)([@-\xff]?))?|[ -~\x80-\xff]+|.")
+_BY_LETTER = {b"A": b"\x10", b"B": b"\x0e", b"C": b"\6", b"D": b"\2", b"H": b"\1", b"F": b"\5"}
+_BY_NUMBER = {1: b"\1", 7: b"\1", 3: b"\4", 4: b"\5", 8: b"\5"}
+_CONTINUATIONS = bytes(range(0x80, 0xC0))
+
+
+def _keys(typed):
+    for key in _KEY.finditer(typed):
+        if key[2] == b"~":
+            yield _BY_NUMBER.get(int(re.match(rb"\d*", b"0" + key[1])[0]), b"")
+        else:
+            yield _BY_LETTER.get(key[2], b"") if key[0][0] == 0x1B else key[0]
+
+
+def edit(typed):
+    """The line that the keys leave, the control characters that spoil it, and whether an edit
+    went further than it need reach."""
+    left, right, strays, longest, too_far = bytearray(), b"", b"", 0, False
+    for key in _keys(typed):
+        if key >= b" " and key != b"\x7f":
+            left += key
+            continue
+        longest = max(longest, len(left) + len(right))
+        back = max(0, len(left.rstrip(_CONTINUATIONS)) - 1)
+        on = re.match(rb"(?s)(.[\x80-\xbf]*)?", right).end()
+        match key:
+            case b"\t" if re.fullmatch(rb" *(?!take$|take [^z])([^ ]+ +)?[^ ]+", left):
+                raise Unpredictable
+            case b"\x10" | b"\x0e":
+                raise Unpredictable
+            case b"\t":
+                left += b" "
+            case b"\b" | b"\x7f":
+                del left[back:]
+            case b"\1" | b"\2":
+                place = back if key == b"\2" else 0
+                left, right = left[:place], bytes(left[place:]) + right
+            case b"\5" | b"\6":
+                place = on if key == b"\6" else len(right)
+                left, right = left + right[:place], right[place:]
+            case b"\4" | b"\x0b":
+                right = right[on:] if key == b"\4" else b""
+            case b"\x17":
+                del left[left.rstrip(b" ").rfind(b" ") + 1 :]
+            case b"\x15":
+                left, right, strays, longest, too_far = bytearray(), b"", b"", 0, False
+            case _:
+                strays += key
+        too_far |= len(left) <= longest - REACH
+    return bytes(left + right), strays, too_far or len(right) >= REACH
+
+
+def words(strays, line):
     """A line with several faults may be refused for any of them."""
     text, mark, _ = line.removeprefix(BOM).partition(b"#")
     spaced = re.sub(" +", " ", text.lower().decode("latin-1"))
     joined = re.sub(" ?([,=]) ?", r"\1", spaced)
     result = [word for word in joined.split(" ") if word]
     faults = {
-        "input overrun": LOSS_MARK in keys,
-        "control character": re.search(rb"[\0-\x07\x0b-\x19\x1c-\x1f]", keys),
+        "input overrun": LOSS_MARK in strays,
+        "control character": set(strays) - {LOSS_MARK},
         "isn't ASCII": not text.isascii(),
         "line too long": len(line.partition(b"#")[0] + mark) > ARENA_BYTES,
         "too many arguments": len(result) > MOST_WORDS,
