@@ -9,7 +9,7 @@
 
 #include "lib/hqc/internal.h"
 
-#define lgf_hqc_on_core(hqc) false
+#define lgf_hqc_on_core(hqc) ((void)(hqc), false)
 
 #include "lib/hqc/hqc.c"
 #include "lib/hqc/random.c"
