@@ -7,10 +7,12 @@ from litegf.gateware.core import Core
 from litegf.gateware.polymul import Polymul
 from litegf.host.bench.area import area_row
 from litegf.host.bench.lab import Benchmark, Lab
+from litegf.host.bench.suites.polymul import routed_alone
 from litegf.host.bench.table import Figure, Table
 from litegf.soc.options import changed_flags
 
 SIZES = "polymul.chosen_size"
+CLOCK = "polymul.chosen_clock"  # only when it is named: many multipliers may route for hours
 
 
 def benchmarks(cores: Iterable[Core], sizes: Sequence[int], *, quick: bool) -> dict[str, Benchmark]:
@@ -18,6 +20,7 @@ def benchmarks(cores: Iterable[Core], sizes: Sequence[int], *, quick: bool) -> d
     for core in filter(changed_flags, cores):
         if isinstance(core, Polymul):  # the other suites take their sizes from the SoC
             found.setdefault(SIZES, partial(_products, [core.max_bits]))
+            found[CLOCK] = partial(routed_alone, core)
         if not quick:
             found[f"{core.name}.chosen_area"] = partial(_area, core)
     return found

@@ -138,7 +138,9 @@ def _check_choice(args: argparse.Namespace, cores: Sequence[Core]) -> None:
         suite = name.partition(".")[0]
         if suite not in SUITES:
             raise ValueError(f"there is no suite '{suite}'; the suites are {', '.join(SUITES)}")
-        if name not in (suite, chosen.SIZES) and name not in (known := benchmarks(suite)):
+        if name not in (suite, chosen.SIZES, chosen.CLOCK) and name not in (
+            known := benchmarks(suite)
+        ):
             raise ValueError(f"there is no table '{name}'; that suite has {', '.join(known)}")
     for flag in ("quick", "resume", "stale"):
         if getattr(args, flag) and args.saved:
@@ -179,8 +181,8 @@ def _check_outputs(args: argparse.Namespace, kept: bytes | None) -> None:
 
 def _wanted(name: str, args: argparse.Namespace) -> bool:
     suite = name.rpartition(".")[0]
-    chosen = not args.suites or suite in args.suites or name in args.suites
-    return chosen and args.paper in (None, paper_of(suite))
+    with_suite = name != chosen.CLOCK and (not args.suites or suite in args.suites)
+    return (with_suite or name in args.suites) and args.paper in (None, paper_of(suite))
 
 
 def _benchmarks(args: argparse.Namespace, cores: Sequence[Core]) -> list[str]:
