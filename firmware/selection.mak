@@ -33,6 +33,7 @@ NEEDED += $(foreach name,$(FEATURES),$(if $($(name).lacks),,$($(name).sources)))
 ARCHITECTURE := $(patsubst -march=%,%,$(filter -march=%,$(CPUFLAGS)))
 ifeq ($(findstring m,$(or $(ARCHITECTURE),m)),)
 NEEDED := $(filter-out studies/radix/% bench/mpint.c,$(NEEDED))
+LISTED += bench/mpint.c
 endif
 unneeded = $(filter-out $(NEEDED),$(filter $(LISTED),$1))
 job_flag = $(addprefix -DSHELL_JOB=,$($(patsubst shell/commands/%.c,%,$1).job))

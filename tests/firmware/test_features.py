@@ -22,12 +22,12 @@ def make(tmp_path):
     (generated / "mem.h").write_text("#define SRAM_SIZE 0x2000\n#define MAIN_RAM_SIZE 0x80000\n")
     (tmp_path / "crt0.S").touch()
 
-    def run(cores, omit=""):
+    def run(cores, omit="", *variables):
         placements = [Placement(CORES[name](), base="0") for name in cores]
         (generated / "litegf.h").write_text(c_header(placements))
         command = ["make", "-sf", SOURCES / "Makefile", "BUILD_DIR=.", "CC=:", "OBJCOPY=:"]
         done = subprocess.run(
-            [*command, f"OMIT={omit}"], cwd=tmp_path, capture_output=True, text=True
+            [*command, f"OMIT={omit}", *variables], cwd=tmp_path, capture_output=True, text=True
         )
         if done.returncode:
             raise ValueError(done.stderr)
@@ -61,6 +61,12 @@ def test_a_change_of_omit_compiles_again_with_that_features_flags(make):
         "shell/commands/nand.c",
     ]
     assert not [path for path in compiled if path.startswith("bench/")]
+
+
+def test_a_cpu_that_cannot_multiply_goes_without_the_studys_assembly(make):
+    compiled = make(["mpint"], "", "CPUFLAGS=-march=rv32i2p0 -mabi=ilp32")
+    assert "drivers/mpint.c" in compiled
+    assert not [path for path in compiled if "radix" in path or path == "bench/mpint.c"]
 
 
 def test_make_refuses_a_word_that_is_no_feature(make):

@@ -24,9 +24,9 @@ void machine_empty_caches(void) {
 void machine_reset(void) {
     while (!uart_txempty_read()) {
     }
-    ctrl_reset_write(1);
-    for (;;) {
-    }
+    /* An empty loop after one store could keep a CPU without caches from ever finishing it. */
+    for (;;)
+        ctrl_reset_write(1);
 }
 #endif
 
