@@ -37,6 +37,13 @@ $(UNTIMED:%=shell/%.c.o): CFLAGS += -Os -msave-restore
 # These can't afford the call that saves their registers.
 shell/terminal/draft.c.o shell/machine/loader.c.o: CFLAGS += -Os
 shell/commands/%.c.o shell/code_arguments.c.o shell/runtime/%.c.o shell/terminal/%.c.o: CFLAGS += -malign-data=natural
+# These run once for each code, or spend their time in the kernels that they call.
+$(patsubst %,lib/%.c.o,codes/narrow/setup codes/rs16 aes/gcm): CFLAGS += -Os
+lib/codes/narrow/rs_long_division.c.o: CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
+# Each call of these is long enough to share the code that saves registers.
+LONG_CALLS := rs rs16 nand narrow/setup narrow/rs_long_division
+LONG_CALLS += $(addprefix wide/,bch binary_% explicit exponents roots setup symbol_division)
+$(filter $(LONG_CALLS:%=lib/codes/%.c.o),$(OBJECTS)): CFLAGS += -msave-restore
 # The study's time is in its kernels, which are assembly.
 $(patsubst %,studies/radix/%.c.o,command csidh): CFLAGS += -Os -msave-restore
 $(OBJECTS): CFLAGS += $(call job_flag,$(@:.o=)) $(call omission_flags,$(@:.o=))

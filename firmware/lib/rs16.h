@@ -22,6 +22,12 @@ struct lgf_rs16_parameters {
 
 /* The working memory of any code with up to this n, and n - k up to `parity`. */
 #define LGF_RS16_MEMORY_WORDS(n, parity)                                                           \
+    (LGF_RS16_DIVISOR_WORDS(parity) +                                                              \
+     LGF_CODE_LARGER(LGF_WIDE_DIVISION_WORDS(parity), LGF_RS16_DECODING_WORDS(n, parity)))
+
+/* Internal. */
+#define LGF_RS16_DIVISOR_WORDS(parity) ((parity) + 10u)
+#define LGF_RS16_DECODING_WORDS(n, parity)                                                         \
     ((3u * (parity) + 3 +                                                                          \
       LGF_CODE_LARGER(2u * (parity) + 2,                                                           \
                       LGF_WIDE_FACTORING_SYMBOLS(                                                  \
@@ -34,6 +40,7 @@ struct lgf_rs16 {
     /* Internal. */
     struct lgf_wide_field field;
     uint16_t first_root, *memory;
+    uint32_t *divisor;
     struct lgf_wide_search search;
 };
 
@@ -51,7 +58,7 @@ int lgf_rs16_init(struct lgf_rs16 *code, const struct lgf_rs16_parameters *param
 /* The calls below return LGF_ERROR_RANGE for a symbol of 2^m or more, and change no buffer when
  * they fail. */
 
-/* Appends the parity to the k data symbols in `codeword`. */
+/* Appends the parity to the k data symbols in `codeword`. The first call finds the generator. */
 int lgf_rs16_encode(const struct lgf_rs16 *code, uint16_t *codeword);
 
 /* Corrects `word` in place, and returns how many symbols changed. `erasures` lists positions known

@@ -58,7 +58,7 @@ def test_random_codes_and_words(decoder, first, count):
         ("rs", "codes/rs", "if (bare.bytes[i])", "if (0)", "violated"),
         ("bch", "codes/bch", "allowed -= p->even", "allowed -= 0 & p->even", "violated"),
         ("nand", "codes/nand", "errors++;", "errors += 0;", "violated"),
-        ("fec", "../drivers/fec", "rest <= parity", "rest < parity", "violated"),
+        ("fec", "../drivers/fec", "last <= parity", "last < parity", "violated"),
         ("rs16", "codes/rs16", "if (!slopes[i])", "if (0)", "violated"),
         (
             "wide_bch",

@@ -8,7 +8,7 @@
 #include "lib/codes/words.h"
 #include "support/little_endian.h"
 
-int lgf_rs_init(struct lgf_rs *code, const struct lgf_rs_parameters *p) {
+__attribute__((cold)) int lgf_rs_init(struct lgf_rs *code, const struct lgf_rs_parameters *p) {
     int degree = lgf_narrow_select_field(p->polynomial, p->generator, p->n, p->k);
     if (degree < 0)
         return degree;

@@ -1,8 +1,5 @@
 /* Symbols are taken as they are, though that makes each a constant multiple of itself in
- * Montgomery's form. The code is linear, so its errors and parity come out as the same multiple.
- *
- * Encoding is decoding with the parity erased. It needs no table of the generator, and the
- * syndromes take half the cycles of a long division, which loads both factors of each product. */
+ * Montgomery's form. The code is linear, so its errors and parity come out as the same multiple. */
 
 #include "lib/rs16.h"
 
@@ -42,7 +39,9 @@ int lgf_rs16_init(struct lgf_rs16 *code, const struct lgf_rs16_parameters *p, ui
         return LGF_CODE_SMALL_MEMORY;
 
     uint32_t base = lgf_wide_power(&field, lgf_wide_from_plain(&field, p->generator), p->root_step);
-    code->parameters = *p, code->field = field, code->memory = (uint16_t *)memory;
+    code->parameters = *p, code->field = field;
+    code->divisor = memory, code->memory = (uint16_t *)(memory + LGF_RS16_DIVISOR_WORDS(parity));
+    memory[0] = false;
     code->first_root = lgf_wide_power(&field, base, p->first_root);
     lgf_wide_init_search(&field, &code->search, base, p->n);
     return LGF_OK;
@@ -167,18 +166,38 @@ static uint32_t location_of(const struct lgf_rs16 *code, unsigned position) {
     return lgf_wide_power(&code->field, code->search.base, n - 1 - position);
 }
 
-int lgf_rs16_encode(const struct lgf_rs16 *code, uint16_t *codeword) {
+/* The first encoding leaves the generator in the code's memory, after a word that says so. With
+ * `pad_end`, the data backwards and then the parity backwards are a word of the reversed one. */
+static __attribute__((noinline)) void keep_divisor(const struct lgf_rs16 *code) {
     const struct lgf_wide_field *field = &code->field;
-    if (union_of(codeword, code->parameters.k) > field->order)
+    uint16_t *generator = code->memory;
+    unsigned parity = parity_of(code);
+    lgf_rs16_generator(code, generator);
+    if (code->parameters.pad_end)
+        reverse(generator, generator + parity + 1);
+    uint32_t scale = lgf_wide_from_plain(
+        field, lgf_wide_invert(field, lgf_wide_from_plain(field, generator[0])));
+    for (unsigned i = 0; i <= parity; i++)
+        generator[i] = lgf_wide_multiply(field, generator[i], scale);
+    lgf_wide_prepare_divisor(field, code->divisor + 1, generator, parity);
+    code->divisor[0] = true;
+}
+
+int lgf_rs16_encode(const struct lgf_rs16 *code, uint16_t *codeword) {
+    unsigned k = code->parameters.k, parity = parity_of(code);
+    bool backwards = code->parameters.pad_end;
+    if (!code->divisor[0])
+        keep_divisor(code);
+    if (backwards)
+        reverse(codeword, codeword + k);
+    bool in_range = lgf_wide_append_remainder(&code->field, code->divisor + 1,
+                                              (uint32_t *)code->memory, codeword, k, parity);
+    if (backwards)
+        reverse(codeword, codeword + k);
+    if (!in_range)
         return LGF_ERROR_RANGE;
-    for (unsigned i = code->parameters.k; i < code->parameters.n; i++)
-        codeword[i] = 0;
-    rotate(code, codeword, code->parameters.k);
-    find_syndromes(code, codeword);
-    lgf_wide_progression(field, work_of(code).locations, parity_of(code),
-                         location_of(code, code->parameters.n - 1), code->search.base);
-    correct(code, codeword, parity_of(code));
-    rotate(code, codeword, parity_of(code));
+    if (backwards)
+        reverse(codeword + k, codeword + k + parity);
     complement(code, codeword);
     return LGF_OK;
 }

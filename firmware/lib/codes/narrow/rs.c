@@ -7,7 +7,7 @@ static void map_symbols(uint32_t *words, unsigned count) {
         words[w] = lgf_simd_op_affine(words[w], 0);
 }
 
-/* One step of the division in memory, on the lanes of `data` that `mask` keeps. It leaves `rest`
+/* The last step of the division, on the lanes of `data` that `mask` keeps. It leaves `rest`
  * where it is, so the remainder then starts as many symbols further on. */
 static void divide_once(const struct lgf_rs *code, uint32_t *rest, unsigned words, uint32_t data,
                         uint32_t mask) {
@@ -18,7 +18,7 @@ static void divide_once(const struct lgf_rs *code, uint32_t *rest, unsigned word
     rest[words] = lgf_simd_op_conv_next(quotient, code->generator[words]);
 }
 
-/* Where the division's remainder moves along, a word a step. */
+/* For the division's remainder. */
 union scratch {
     uint32_t words[WORDS + 2];
     uint8_t bytes[(WORDS + 2) * LANES];
@@ -31,16 +31,12 @@ static uint8_t *find_parity(const struct lgf_rs *code, union scratch *scratch,
     unsigned k = code->k, words = LGF_SYMBOL_WORDS(parity_of(code));
     const lgf_aliased_word *data = (const lgf_aliased_word *)symbols, *end = data + k / LANES;
     uint32_t *rest = scratch->words;
-    if (words <= 4 && data != end) {
+    if (words <= 4 && data != end)
         divide_in_registers(code, rest, 4, data, end);
-    } else if (words <= MOST_HELD_WORDS && data != end) {
+    else if (words <= 8 && data != end)
         lgf_rs_divide_8_words(code, rest, data, end);
-    } else {
-        for (unsigned w = 0; w < words; w++)
-            rest[w] = 0;
-        while (data != end)
-            divide_once(code, rest++, words, *data++, 0xffffffff);
-    }
+    else
+        lgf_rs_divide_long(code, rest, data, end);
     divide_once(code, rest, words, *end, (1u << k % LANES * 8) - 1);
     return (uint8_t *)rest + k % LANES;
 }
@@ -53,7 +49,7 @@ static inline const uint8_t *plain_symbols(const struct lgf_rs *code, union lgf_
     bool in_bounds = (code->k | (LANES - 1)) < code->n;
     if (stride == 1 && (uintptr_t)symbols % LANES == 0 && in_bounds && !code->parameters.dual_basis)
         return symbols;
-    if (parity_of(code) <= MOST_HELD_WORDS * LANES)
+    if (parity_of(code) <= MOST_GATHERING_WORDS * LANES)
         return NULL;
     for (unsigned w = 0; w <= count / LANES; w++)
         copy->words[w] = 0;

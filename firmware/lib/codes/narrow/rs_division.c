@@ -4,7 +4,7 @@
 
 void lgf_rs_divide_8_words(const struct lgf_rs *code, uint32_t *rest, const lgf_aliased_word *data,
                            const lgf_aliased_word *end) {
-    divide_in_registers(code, rest, MOST_HELD_WORDS, data, end);
+    divide_in_registers(code, rest, 8, data, end);
 }
 
 /* Words that are interleaved, unaligned or in the dual basis are gathered a symbol at a time, and
@@ -34,18 +34,18 @@ static inline __attribute__((always_inline)) uint32_t gather_word(uintptr_t *nex
 /* Zeros in front fill the first word, so that the data end with a whole one. */
 static inline __attribute__((always_inline)) void
 divide(const struct lgf_rs *code, uint32_t *parity, unsigned words, uintptr_t next, size_t stride) {
-    uint32_t remainder[MOST_HELD_WORDS] = {0}, generator[MOST_HELD_WORDS + 1];
+    uint32_t remainder[MOST_GATHERING_WORDS] = {0}, generator[MOST_GATHERING_WORDS + 1];
     uintptr_t end = next + code->k * stride;
     uint32_t data = gather(&next, stride, -code->k % (unsigned)LANES, LANES);
     uint32_t reciprocal = code->reciprocal;
-    copy_words(generator, code->generator, words + 1);
+    lgf_copy_words(generator, code->generator, words + 1);
     for (;; data = gather_word(&next, stride)) {
-        divide_word(remainder, words, lgf_simd_op_affine(data, remainder[0]), generator,
-                    reciprocal);
+        lgf_divide_held(false, remainder, words, lgf_simd_op_affine(data, remainder[0]), generator,
+                        reciprocal);
         if (next == end)
             break;
     }
-    copy_words(parity, remainder, words);
+    lgf_copy_words(parity, remainder, words);
 }
 
 void lgf_rs_gather_parity(const struct lgf_rs *code, uint32_t *parity, const uint8_t *symbols,
@@ -54,7 +54,7 @@ void lgf_rs_gather_parity(const struct lgf_rs *code, uint32_t *parity, const uin
     if (parity_of(code) <= 4 * LANES)
         divide(code, parity, 4, (uintptr_t)symbols, stride);
     else
-        divide(code, parity, MOST_HELD_WORDS, (uintptr_t)symbols, stride);
+        divide(code, parity, MOST_GATHERING_WORDS, (uintptr_t)symbols, stride);
 }
 
 bool lgf_rs_gather_sums(const struct lgf_rs *code, uint32_t *sums, const uint8_t *symbols,

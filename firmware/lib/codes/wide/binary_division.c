@@ -20,44 +20,9 @@ divide_in_registers(const struct lgf_binary_code *code, uint32_t *result, unsign
     }
     do {
         uint32_t top = lgf_simd_op_affine(*stream.next++ ^ stream.complement, remainder[0]);
-        uint32_t quotient = lgf_simd_op_clmul(top, reciprocal);
-        (void)lgf_simd_op_clmul(quotient, generator[0]);
-        /* Each product is added while the next is on its way. */
-        uint32_t product = lgf_simd_op_clmul_next(quotient, generator[1]);
-#pragma GCC unroll 13
-        for (unsigned w = 1; w < words; w++) {
-            uint32_t next = lgf_simd_op_clmul_next(quotient, generator[w + 1]);
-            remainder[w - 1] = remainder[w] ^ product;
-            product = next;
-        }
-        remainder[words - 1] = product;
+        lgf_divide_held(true, remainder, words, top, generator, reciprocal);
     } while (stream.next != stream.end);
-#pragma GCC unroll 13
-    for (unsigned w = 0; w < words; w++)
-        result[w] = remainder[w];
-}
-
-static inline void divide_in_memory(const struct lgf_binary_code *code, uint32_t *remainder,
-                                    struct stream stream) {
-    const uint32_t *last = remainder + LGF_BINARY_WORDS(code->parity_bits) - 1;
-    do {
-        const uint32_t *generator = code->generator;
-        uint32_t top = lgf_simd_op_affine(*stream.next++ ^ stream.complement, remainder[0]);
-        uint32_t quotient = lgf_simd_op_clmul(top, code->reciprocal);
-        (void)lgf_simd_op_clmul(quotient, generator[0]);
-        for (uint32_t *group = remainder; group != last; group += 4, generator += 4) {
-            uint32_t terms[4], old[4];
-#pragma GCC unroll 4
-            for (unsigned w = 0; w < 4; w++)
-                terms[w] = lgf_loaded(generator[w + 1]), old[w] = lgf_loaded(group[w + 1]);
-#pragma GCC unroll 4
-            for (unsigned w = 0; w < 4; w++)
-                terms[w] = lgf_simd_op_clmul_next(quotient, terms[w]);
-#pragma GCC unroll 4
-            for (unsigned w = 0; w < 4; w++)
-                group[w] = old[w] ^ terms[w];
-        }
-    } while (stream.next != stream.end);
+    lgf_copy_words(result, remainder, words);
 }
 
 static __attribute__((noinline)) void divide_words(const struct lgf_binary_code *code,
@@ -72,10 +37,13 @@ static __attribute__((noinline)) void divide_words(const struct lgf_binary_code 
         divide_in_registers(code, remainder, 4, stream);
     else if (words <= 8)
         divide_in_registers(code, remainder, 8, stream);
+    else if (words <= 10)
+        divide_in_registers(code, remainder, 10, stream);
     else if (words <= 12)
         divide_in_registers(code, remainder, 12, stream);
     else
-        divide_in_memory(code, remainder, stream);
+        lgf_divide_stored(true, remainder, (words + 3) / 4, code->generator, code->reciprocal,
+                          stream.next, stream.end, complement);
 }
 
 /* A shorter step, of one to three bytes. */

@@ -9,14 +9,8 @@
  * locator, the product of all 1 + location * y, is also the monic polynomial with those roots. */
 #pragma once
 
+#include "lib/codes/division.h"
 #include "lib/codes/wide/state.h"
-
-/* Keeps a load where it is written. The compiler would move it down to the custom instruction that
- * uses it, and the CPU holds one back for two cycles after a load, so loads are best in groups. */
-static inline __attribute__((always_inline)) uint32_t lgf_loaded(uint32_t value) {
-    __asm__ volatile("" : "+r"(value));
-    return value;
-}
 
 /* A factor's share of the quotient. Its carry-less product with an element is the whole of it. */
 static inline __attribute__((always_inline)) uint32_t
@@ -92,6 +86,17 @@ int lgf_wide_find_locator(const struct lgf_wide_field *field, uint16_t *locator,
 /* evaluate.c: a polynomial's values at `count` points. `values` may be `points`. */
 void lgf_wide_evaluate(const struct lgf_wide_field *field, uint16_t *values, const uint16_t *points,
                        unsigned count, const uint16_t *coefficients, unsigned length);
+
+/* symbol_division.c */
+
+/* Lays out a monic generator of degree `parity`, in up to `parity` + 9 words. */
+void lgf_wide_prepare_divisor(const struct lgf_wide_field *field, uint32_t *divisor,
+                              const uint16_t *generator, unsigned parity);
+
+/* Appends the remainder to the `k` symbols of `word`. Returns false, and changes none, if one is
+ * out of range. `scratch` has LGF_WIDE_DIVISION_WORDS(parity). */
+bool lgf_wide_append_remainder(const struct lgf_wide_field *field, const uint32_t *divisor,
+                               uint32_t *scratch, uint16_t *word, unsigned k, unsigned parity);
 
 /* explicit.c */
 

@@ -41,6 +41,9 @@ struct lgf_binary_code {
 #define LGF_WIDE_FACTORING_SYMBOLS(m, t)                                                           \
     (((m) + 3u) * LGF_CODE_SMALLER((t) + 0u, LGF_WIDE_MOST_FACTORED) + 1)
 
+/* Twice the quotients that a step of long division reads, and room for a run of steps. */
+#define LGF_WIDE_DIVISION_WORDS(parity) (2u * (parity) + 96)
+
 /* A generator or a remainder: whole groups of four words, and one more. */
 #define LGF_BINARY_WORDS(parity_bits) (((parity_bits) + 127u) / 128 * 4 + 1)
 #define LGF_BINARY_MEMORY_WORDS(m, parity_bits, t)                                                 \

@@ -1,0 +1,115 @@
+/* Internal: the steps of long division, a word of quotient each. A word is 32 bits of a `binary`
+ * polynomial, or else four symbols, with the highest power lowest. The generator has a word more
+ * than the remainder, and `reciprocal` is the inverse of its first. */
+#pragma once
+
+#include "lib/codes.h"
+#include "support/little_endian.h"
+
+#define LGF_STEP static inline __attribute__((always_inline))
+
+/* Keeps a load where it is written. The compiler would move it down to the custom instruction that
+ * uses it, and the CPU holds one back for two cycles after a load, so loads are best in groups. */
+LGF_STEP uint32_t lgf_loaded(uint32_t value) {
+    __asm__ volatile("" : "+r"(value));
+    return value;
+}
+
+LGF_STEP uint32_t lgf_product(bool binary, uint32_t a, uint32_t b) {
+    return binary ? lgf_simd_op_clmul(a, b) : lgf_simd_op_conv(a, b);
+}
+
+LGF_STEP uint32_t lgf_product_add(bool binary, uint32_t a, uint32_t b) {
+    return binary ? lgf_simd_op_clmul_add(a, b) : lgf_simd_op_conv_add(a, b);
+}
+
+LGF_STEP uint32_t lgf_product_next(bool binary, uint32_t a, uint32_t b) {
+    return binary ? lgf_simd_op_clmul_next(a, b) : lgf_simd_op_conv_next(a, b);
+}
+
+LGF_STEP void lgf_copy_words(uint32_t *to, const uint32_t *from, unsigned count) {
+#pragma GCC unroll 13
+    for (unsigned w = 0; w < count; w++)
+        to[w] = from[w];
+}
+
+/* `top` is the remainder's first word plus the next of the data. The remainder has `words` words, a
+ * constant, so that it and the generator stay in registers. Returns the quotient. */
+LGF_STEP uint32_t lgf_divide_held(bool binary, uint32_t *remainder, unsigned words, uint32_t top,
+                                  const uint32_t *generator, uint32_t reciprocal) {
+    uint32_t quotient = lgf_product(binary, top, reciprocal);
+    (void)lgf_product(binary, quotient, generator[0]);
+    /* Each product is added while the next is on its way. */
+    uint32_t product = lgf_product_next(binary, quotient, generator[1]);
+#pragma GCC unroll 12
+    for (unsigned w = 1; w < words; w++) {
+        uint32_t following = lgf_product_next(binary, quotient, generator[w + 1]);
+        remainder[w - 1] = remainder[w] ^ product;
+        product = following;
+    }
+    remainder[words - 1] = product;
+    return quotient;
+}
+
+/* Four words of the product of four quotients with seven words of the generator, plus `old`. */
+LGF_STEP void lgf_add_columns(bool binary, uint32_t *sums, const uint32_t old[4],
+                              const uint32_t quotients[4], const uint32_t generator[7]) {
+    uint32_t columns[4];
+#pragma GCC unroll 4
+    for (unsigned w = 0; w < 4; w++) {
+        (void)lgf_product_next(binary, quotients[3], generator[w]);
+#pragma GCC unroll 3
+        for (unsigned i = 1; i < 4; i++)
+            columns[w] = lgf_product_add(binary, quotients[3 - i], generator[w + i]);
+    }
+#pragma GCC unroll 4
+    for (unsigned w = 0; w < 4; w++)
+        sums[w] = old[w] ^ columns[w];
+}
+
+/* For a remainder too long for registers, of `groups` times four words. Its first four words give
+ * four quotients, and one pass through memory then serves them all. Binary data are XORed with
+ * `complement`, and go through the core's matrix. */
+LGF_STEP void lgf_divide_stored(bool binary, uint32_t *remainder, unsigned groups,
+                                const uint32_t *generator, uint32_t reciprocal,
+                                const lgf_aliased_word *data, const lgf_aliased_word *end,
+                                uint32_t complement) {
+    uint32_t *last = remainder + 4 * (groups - 1);
+    do {
+        unsigned steps = end - data < 4 ? end - data : 4;
+        uint32_t quotients[4] = {0}, old[4], terms[7];
+        lgf_copy_words(old, remainder, 4);
+        lgf_copy_words(terms, generator, 4);
+        for (const lgf_aliased_word *stop = data + steps; data != stop; data++) {
+            uint32_t top = binary ? lgf_simd_op_affine(*data ^ complement, old[0]) : *data ^ old[0];
+            lgf_copy_words(quotients, quotients + 1, 3);
+            uint32_t fourth = old[3];
+            quotients[3] = lgf_divide_held(binary, old, 3, top, terms, reciprocal);
+            old[2] ^= fourth;
+        }
+        /* This column only carries into the next. */
+        (void)lgf_product(binary, quotients[3], terms[0]);
+#pragma GCC unroll 3
+        for (unsigned i = 1; i < 4; i++)
+            (void)lgf_product_add(binary, quotients[3 - i], terms[i]);
+        const uint32_t *next = generator + 1;
+        for (uint32_t *group = remainder; group != last; group += 4, next += 4) {
+#pragma GCC unroll 7
+            for (unsigned w = 0; w < 7; w++)
+                terms[w] = lgf_loaded(next[w]);
+#pragma GCC unroll 4
+            for (unsigned w = 0; w < 4; w++)
+                old[w] = lgf_loaded(group[steps + w]);
+            lgf_add_columns(binary, group, old, quotients, terms);
+        }
+#pragma GCC unroll 7
+        for (unsigned w = 0; w < 7; w++)
+            terms[w] = w < 4 ? lgf_loaded(next[w]) : 0;
+        lgf_add_columns(binary, old, (const uint32_t[4]){0}, quotients, terms);
+        for (unsigned w = 0; w + steps < 4; w++)
+            last[w] = last[w + steps];
+#pragma GCC unroll 4
+        for (unsigned w = 0; w < 4; w++)
+            last[w] = w + steps < 4 ? last[w] ^ old[w] : old[w];
+    } while (data != end);
+}
