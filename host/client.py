@@ -292,7 +292,7 @@ class Client:
 
     def link_send(self, key: bytes, frames: Sequence[bytes]) -> list[bytes]:
         """A block for each frame, which has a header, an SPI, an IV and a payload."""
-        info = self.info()
+        info = self._fixed_info
         frames = pieces("frames", frames, int(info.get("link_frame_bytes", 0)))
         # The SoC would refuse a later line only after the earlier ones had spent their IVs.
         for i in range(1, len(frames)):
@@ -304,7 +304,7 @@ class Client:
 
     def link_receive(self, key: bytes, blocks: Sequence[bytes]) -> list[bytes | str]:
         """Each block's frame, or why it was dropped: "beyond_repair", "forged" or "replayed"."""
-        info = self.info()
+        info = self._fixed_info
         blocks = pieces("blocks", blocks, int(info.get("fec_block_bytes", 0)))
         replies = self._link("receive", key, blocks, info)
         frames = io.BytesIO(b"".join(reply.bytes("frames") for reply in replies))

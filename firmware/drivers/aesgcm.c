@@ -6,15 +6,19 @@
 #define TELL(base, OPERATION, a) LGF_BUS_TELL(base, LGF_AESGCM_OP_##OPERATION, 1, a, 0)
 #define ASK(base, OPERATION) LGF_BUS_ASK(base, LGF_AESGCM_OP_##OPERATION, 0, 0, 0)
 
+/* With one copy of each, a message and its transfers fit the instruction cache. */
+#define STEP __attribute__((noinline, noclone))
+
 enum {
     COUNTER_SIZE = 16,
     SHORTEST_TAG = 4,
     /* Below these sizes the CPU is done before a transfer would be. */
-    DMA_BOTH_WAYS = 96,
-    DMA_ONE_WAY = 192,
+    DMA_UNALIGNED = 96,
+    DMA_BOTH_WAYS = 256,
+    DMA_ONE_WAY = 384,
 };
 
-struct lgf_aesgcm_packet lgf_aesgcm_begin(const struct lgf_aesgcm *core, unsigned command) {
+STEP struct lgf_aesgcm_packet lgf_aesgcm_begin(const struct lgf_aesgcm *core, unsigned command) {
     /* Reading the status also drops flags that aren't about this packet. */
     if (ASK(core->base, STATUS) & LGF_STATUS_BUSY)
         return (struct lgf_aesgcm_packet){core, false, LGF_ERROR_BUSY};
@@ -29,9 +33,16 @@ void lgf_aesgcm_size(struct lgf_aesgcm_packet *packet, size_t size) {
         TELL(packet->core->base, PUT, size);
 }
 
-/* Returns false if the engine can't take these buffers now. */
-static __attribute__((noinline)) bool by_dma(struct lgf_aesgcm_packet *packet, void *out,
-                                             const void *in, size_t size) {
+static inline bool worth_dma(const void *out, const void *in, size_t size) {
+    if (!LGF_HAS_DMA || size < DMA_UNALIGNED)
+        return false;
+    return ((uintptr_t)in | (uintptr_t)out) % 4 || size >= (out ? DMA_BOTH_WAYS : DMA_ONE_WAY);
+}
+
+STEP bool lgf_aesgcm_start_move(struct lgf_aesgcm_packet *packet, void *out, const void *in,
+                                size_t size) {
+    if (packet->error || !worth_dma(out, in, size))
+        return false;
     const struct lgf_aesgcm *core = packet->core;
     const struct lgf_dma_transfer transfer = {.sink = core->sink,
                                               .in = in,
@@ -41,7 +52,7 @@ static __attribute__((noinline)) bool by_dma(struct lgf_aesgcm_packet *packet, v
                                               .out_bytes = out ? size : 0};
     if (lgf_dma_reserve(&transfer))
         return false;
-    packet->error = lgf_dma_run_reserved(&transfer);
+    lgf_dma_start_reserved(&transfer);
     return true;
 }
 
@@ -51,8 +62,8 @@ static inline void store_bytes(uint8_t *out, uint32_t word, size_t count) {
 }
 
 /* The usual case, without a test of alignment for each word. */
-static __attribute__((noinline)) void aligned_by_port(uintptr_t base, lgf_aliased_word *out,
-                                                      const lgf_aliased_word *in, size_t words) {
+static STEP void aligned_by_port(uintptr_t base, lgf_aliased_word *out, const lgf_aliased_word *in,
+                                 size_t words) {
     const lgf_aliased_word *end = in + words;
     if (!out) {
         while (in != end)
@@ -64,7 +75,7 @@ static __attribute__((noinline)) void aligned_by_port(uintptr_t base, lgf_aliase
     }
 }
 
-static void by_port(uintptr_t base, uint8_t *out, const uint8_t *in, size_t size) {
+static STEP void by_port(uintptr_t base, uint8_t *out, const uint8_t *in, size_t size) {
     const uint8_t *end = in + size / 4 * 4;
     if (in != end && ((uintptr_t)in | (uintptr_t)out) % 4 == 0) {
         aligned_by_port(base, (lgf_aliased_word *)out, (const lgf_aliased_word *)in, size / 4);
@@ -88,15 +99,13 @@ static void by_port(uintptr_t base, uint8_t *out, const uint8_t *in, size_t size
     }
 }
 
-static inline bool worth_dma(const void *out, size_t size) {
-    return LGF_HAS_DMA && size >= DMA_BOTH_WAYS && (out || size >= DMA_ONE_WAY);
-}
-
-static __attribute__((noinline)) void move_any(struct lgf_aesgcm_packet *packet, void *out,
-                                               const void *in, size_t size) {
+static STEP void move_long(struct lgf_aesgcm_packet *packet, void *out, const void *in,
+                           size_t size) {
     size_t whole = size / 4 * 4, moved = 0;
-    if (worth_dma(out, size) && by_dma(packet, out, in, whole))
+    if (lgf_aesgcm_start_move(packet, out, in, whole)) {
+        packet->error = lgf_dma_wait();
         moved = whole;
+    }
     if (!packet->error && moved != size)
         by_port(packet->core->base, out ? (uint8_t *)out + moved : NULL,
                 (const uint8_t *)in + moved, size - moved);
@@ -105,20 +114,22 @@ static __attribute__((noinline)) void move_any(struct lgf_aesgcm_packet *packet,
 void lgf_aesgcm_move(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size) {
     if (packet->error)
         return;
-    /* Keys, IVs and short texts are mostly whole words, which need no registers saved. */
-    if (((uintptr_t)in | (uintptr_t)out | size) % 4 == 0 && !worth_dma(out, size))
-        aligned_by_port(packet->core->base, out, in, size / 4);
+    if (worth_dma(out, in, size))
+        move_long(packet, out, in, size);
+    else if (((uintptr_t)in | (uintptr_t)out | size) % 4)
+        by_port(packet->core->base, out, in, size);
     else
-        move_any(packet, out, in, size);
+        aligned_by_port(packet->core->base, out, in, size / 4);
 }
 
-void lgf_aesgcm_part(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size) {
+STEP void lgf_aesgcm_part(struct lgf_aesgcm_packet *packet, void *out, const void *in,
+                          size_t size) {
     lgf_aesgcm_size(packet, size);
     if (size)
         lgf_aesgcm_move(packet, out, in, size);
 }
 
-void lgf_aesgcm_tag(struct lgf_aesgcm_packet *packet, void *tag, size_t size) {
+STEP void lgf_aesgcm_tag(struct lgf_aesgcm_packet *packet, void *tag, size_t size) {
     if (packet->error)
         return;
     uintptr_t base = packet->core->base;
@@ -132,7 +143,7 @@ void lgf_aesgcm_tag(struct lgf_aesgcm_packet *packet, void *tag, size_t size) {
     }
 }
 
-int lgf_aesgcm_end(struct lgf_aesgcm_packet *packet) {
+STEP int lgf_aesgcm_end(struct lgf_aesgcm_packet *packet) {
     const struct lgf_aesgcm *core = packet->core;
     if (!packet->begun)
         return packet->error;

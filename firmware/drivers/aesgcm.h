@@ -67,8 +67,22 @@ static inline bool lgf_aesgcm_is_tag_size(size_t size) {
 
 struct lgf_aesgcm_packet lgf_aesgcm_begin(const struct lgf_aesgcm *core, unsigned command);
 void lgf_aesgcm_size(struct lgf_aesgcm_packet *packet, size_t size);
+/* A few aligned words as they are, sizes included. `count` is a constant. */
+static inline __attribute__((always_inline)) void lgf_aesgcm_put(struct lgf_aesgcm_packet *packet,
+                                                                 const void *words, size_t count) {
+    if (packet->error)
+        return;
+    uintptr_t base = packet->core->base;
+#pragma GCC unroll 12
+    for (size_t i = 0; i < count; i++)
+        LGF_BUS_TELL(base, LGF_AESGCM_OP_PUT, 1, ((const uint32_t *)words)[i], 0);
+}
 /* Bytes of a part, and their results unless `out` is NULL. Only a part's end may be ragged. */
 void lgf_aesgcm_move(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size);
+/* The same for whole words by DMA, with the CPU free until lgf_dma_wait gives the packet's error.
+ * Returns false, and does nothing, if they are too few or the engine can't take them now. */
+bool lgf_aesgcm_start_move(struct lgf_aesgcm_packet *packet, void *out, const void *in,
+                           size_t size);
 /* A whole part: its size, and then its bytes. */
 void lgf_aesgcm_part(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size);
 /* Asks for a tag of `size` bytes, which is dropped if `tag` is NULL. */

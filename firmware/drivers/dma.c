@@ -327,46 +327,55 @@ static __attribute__((noinline)) int launch(const struct lgf_dma_transfer *trans
     return stalled && quiet ? LGF_DMA_STALLED : LGF_OK;
 }
 
-/* When the data cache is emptied, if the engine writes. That takes over a hundred cycles. */
-enum flush { NEVER, MEANWHILE, AFTERWARDS };
-
-/* It loads nothing that could be cached, so a cache that is emptied meanwhile stays empty. */
-static __attribute__((noinline)) int collect(enum flush flush) {
-    uint32_t state = STATE;
-    if (!(state & LGF_DMA_STATE_WROTE))
-        flush = NEVER;
-    if (flush == MEANWHILE) {
-        flush_cpu_dcache();
-    }
-    /* Each poll takes the bus from the engine, and each pause delays the news of the end. Pauses
-     * that grow evenly keep both losses near the square root of the transfer's time. */
+/* Each poll takes the bus from the engine, and each pause delays the news of the end. Pauses that
+ * grow evenly keep both losses near the square root of the transfer's time. */
+INLINE uint32_t poll(uint32_t state) {
     for (unsigned pause = 0; state & LGF_DMA_STATE_BUSY; pause++, state = STATE)
         for (unsigned i = 0; i < pause; i++)
             BARRIER();
-    if (flush == AFTERWARDS) {
-        flush_cpu_dcache();
-    }
+    return state;
+}
+
+INLINE int outcome_of(uint32_t state) {
+    if (RARELY(state & LGF_DMA_STATE_BAD_ADDRESS))
+        return LGF_DMA_BAD_ADDRESS;
+    return RARELY(state & LGF_DMA_STATE_STALLED) ? LGF_DMA_STALLED : LGF_OK;
+}
+
+/* VexRiscv starts the instruction after a jump that it takes, and can't abandon a flush. */
+INLINE void empty_cache(void) {
+    __asm__ volatile("nop");
+    flush_cpu_dcache();
+}
+
+/* Emptying the data cache takes over a hundred cycles, so it is best done while the engine works.
+ * Nothing here loads a line again, but an interrupt handler might. */
+static __attribute__((noinline)) int collect(bool interruptible) {
+    uint32_t state = STATE, writes = state & LGF_DMA_STATE_WROTE;
+    if (writes && !interruptible)
+        empty_cache();
+    state = poll(state);
+    if (writes && interruptible)
+        empty_cache();
     BARRIER();
     REGISTER(COLLECT) = 0;
     /* Stores are posted. Reading waits for that one, so the interrupt is low on return. */
     (void)STATE;
-    if (state & LGF_DMA_STATE_BAD_ADDRESS)
-        return LGF_DMA_BAD_ADDRESS;
-    return state & LGF_DMA_STATE_STALLED ? LGF_DMA_STALLED : LGF_OK;
+    return outcome_of(state);
 }
 
 int lgf_dma_wait(void) {
-    /* An interrupt handler might load what shares a line with the output. */
-    return collect(irq_getie() ? AFTERWARDS : MEANWHILE);
+    return collect(irq_getie());
 }
 
-int lgf_dma_wait_unseen(void) {
-    return collect(NEVER);
+int lgf_dma_hold(void) {
+    return outcome_of(poll(STATE));
 }
 
-void lgf_dma_show(void) {
-    flush_cpu_dcache();
+void lgf_dma_repeat(void *buffer, size_t bytes) {
     BARRIER();
+    uint32_t in = give_buffer(LGF_DMA_CHANNEL_IN, buffer, bytes);
+    REGISTER(START) = in | give_buffer(LGF_DMA_CHANNEL_OUT, buffer, bytes) | LGF_DMA_START_QUIET;
 }
 
 int lgf_dma_start(const struct lgf_dma_transfer *transfer) {

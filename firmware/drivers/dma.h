@@ -77,9 +77,10 @@ int lgf_dma_run_reserved(const struct lgf_dma_transfer *transfer);
 void lgf_dma_start_reserved(const struct lgf_dma_transfer *transfer);
 void lgf_dma_release(void);
 
-/* Internal: lgf_dma_wait in two steps. The CPU may read stale output until the second, which can
- * serve many transfers. */
-int lgf_dma_wait_unseen(void);
-void lgf_dma_show(void);
+/* Internal, and only with the engine: a run of transfers that differ in one buffer alone, which is
+ * both `in` and `out`. Holding waits for an end but keeps the engine, and the CPU may read stale
+ * output until the run's one lgf_dma_wait. The caller vouches for the buffers. */
+int lgf_dma_hold(void);
+void lgf_dma_repeat(void *buffer, size_t bytes);
 
 LGF_END_DECLS

@@ -9,12 +9,17 @@
  * otherwise overlap it. Clear the structures with lgf_wipe when done with them. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "drivers/simd.h"
 
 LGF_BEGIN_DECLS
 
 #define LGF_AES_BLOCK_SIZE 16
-#define LGF_AES_MAX_ROUNDS 14 /* Internal. */
+
+/* Internal. A visit to `aesgcm` takes as long as hundreds of bytes, so short pieces share one. */
+#define LGF_AES_MAX_ROUNDS 14
+#define LGF_AES_KEYSTREAM_SIZE (LGF_HAS_AESGCM ? 512 : LGF_AES_BLOCK_SIZE)
 
 struct lgf_aes {
     /* Internal. */
@@ -26,9 +31,11 @@ struct lgf_aes {
 struct lgf_aes_ctr {
     /* Internal. */
     const struct lgf_aes *aes;
-    uint32_t counter[4], keystream[4];
-    uint8_t unused, counter_words;
     int error;
+    uint16_t used, unused; /* bytes of `keystream` */
+    uint8_t counter_words;
+    bool begun;
+    uint32_t counter[4], keystream[LGF_AES_KEYSTREAM_SIZE / 4];
 };
 
 /* LGF_ERROR_LENGTH unless `key_size` is 16, 24 or 32. */

@@ -23,10 +23,11 @@ struct lgf_gcm_key {
 struct lgf_gcm {
     /* Internal. */
     const struct lgf_gcm_key *key;
-    struct lgf_aes_ctr ctr;
-    uint32_t hash[4], pending[4], tag_mask[4];
+    uint32_t hash[4], pending[4], pending_size;
+    uint32_t first[4]; /* the counter block that masks the tag */
     uint64_t aad_size, text_size;
     uint32_t phase;
+    struct lgf_aes_ctr ctr;
 };
 
 int lgf_gcm_init(struct lgf_gcm_key *key, const uint8_t *bytes, size_t size);

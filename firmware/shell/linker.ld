@@ -17,22 +17,31 @@ SECTIONS
 		KEEP(*crt0*(.text))
 		/* The data cache maps 4 KiB directly, and the stack takes the last of those lines. */
 		*sha2/compress.c.o(.rodata .rodata.*)
-		/* The instruction cache maps 4 KiB directly. A short CTR or GCM message runs from here to
-		 * the packet's steps, and each of a link's frames from those to the link's own code. */
+		/* The instruction cache maps 4 KiB directly. Streams, whole messages, a link's frames and
+		 * fec's jobs all pass through the DMA's code, so each lies where it evicts the least. */
+		*lib/link/*(.text.*_receive .text.inspect_frame*)
+		*lib/link/*(.text.seal_frame*)
+		*lib/link/*(.text.start_afresh*)
+		*drivers/dma.c.o(.text.*_hold .text.*_repeat)
+		*drivers/fec.c.o(.text .text.*)
+		*lib/aes/gcm.c.o(.text.*_encrypt)
 		*lib/aes/ctr.c.o(.text .text.*)
-		*lib/aes/on_aesgcm.c.o(.text.begin* .text.end* .text.*_crypt)
+		*lib/aes/on_aesgcm.c.o(.text.*crypt .text.use_* .text.visit* .text.run_* .text.begin*)
+		*drivers/aesgcm.c.o(.text.*_start_move .text.move_*)
+		*drivers/aesgcm.c.o(.text.by_port*)
+		*drivers/aesgcm.c.o(.text.*_end)
+		*drivers/aesgcm.c.o(.text.*_set_key .text.*_wipe .text.*_tag* .text.*_size .text.*_begin)
+		*drivers/aesgcm.c.o(.text.*_part* .text.aligned* .text.*gcm_move*)
+		*drivers/dma.c.o(.text.*_reserve* .text.launch* .text.collect* .text.*_wait .text.*_start)
 		*shell/commands/gcm.c.o(.text.run_timed*)
 		*lib/aes/gcm.c.o(.text.*_init .text.*_seal .text.*_open)
-		*lib/aes/on_aesgcm.c.o(.text.*_init .text.*_seal .text.*_open)
-		*drivers/aesgcm.c.o(.text.*_seal .text.*_open)
-		*drivers/aesgcm.c.o(.text.*_set_key .text.*_wipe)
-		*drivers/aesgcm.c.o(.text.aligned* .text.*_move* .text.*_begin .text.*_size .text.*_part .text.*_end)
-		*drivers/aesgcm.c.o(.text.*_tag* .text.by_* .text.move_*)
-		*drivers/dma.c.o(.text.launch* .text.check* .text.*_reserve* .text.*_wait)
-		*lib/link/*(.text.*_frame)
-		/* Each job of fec's passes through the DMA's code above. */
-		*drivers/fec.c.o(.text .text.*)
-		*drivers/dma.c.o(.text.*_start .text.*_run)
+		*lib/aes/on_aesgcm.c.o(.text.*_init .text.*_seal)
+		*drivers/aesgcm.c.o(.text.*_seal)
+		*lib/aes/on_aesgcm.c.o(.text.*_open)
+		*drivers/aesgcm.c.o(.text.*_open)
+		/* On simd, a message goes back and forth between these. */
+		*lib/aes/on_simd.c.o(.text .text.*)
+		*lib/aes/gcm.c.o(.text .text.*)
 		/* A hash goes back and forth between these two. */
 		*drivers/keccak.c.o(.text .text.*)
 		*lib/hashes/sha3/sha3.c.o(.text .text.*)

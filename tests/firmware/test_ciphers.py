@@ -184,6 +184,36 @@ def test_long_pieces_at_any_alignment(each_core, skew):
     assert run(each_core, "open", message, skew)[29:] == text
 
 
+@pytest.mark.long_except("soc-0", "soc-1")
+@pytest.mark.parametrize("seed", range(6))
+def test_short_and_long_pieces_in_any_order(each_core, seed):
+    """On `aesgcm`, short pieces wait in a buffer, and long ones take its counter back."""
+    rng = random.Random(seed)
+    sizes = [rng.choice([1, 16, 20, 100, 240, 255]) for _ in range(8)] + [256, 3, 16, 301, 0, 255]
+    sizes = [*sizes[seed:], *sizes[:seed]] if seed % 2 else [16, 240, 255, 1, *sizes[6:]]
+    pieces, counter = [rng.randbytes(size) for size in sizes], b"\xff" * 15 + b"\xe0"
+    iv, aad = rng.randbytes(12 + seed % 2 * 9), pieces[: 1 + 3 * seed]
+    sealed = AESGCM(KEY).encrypt(iv, b"".join(pieces), b"".join(aad))
+    counting = Cipher(algorithms.AES(KEY), modes.CTR(counter)).encryptor()
+
+    def start():
+        run(each_core, "start", iv)
+        for piece in aad:
+            run(each_core, "aad", piece)
+
+    run(each_core, "key", KEY)
+    run(each_core, "counter", counter)
+    assert all(run(each_core, "ctr", piece) == counting.update(piece) for piece in pieces)
+    start()
+    hidden = [run(each_core, "encrypt", piece, seed % 3) for piece in pieces]
+    assert b"".join(hidden) + run(each_core, "finish", bytes(16)) == sealed
+    start()
+    for piece in hidden:
+        run(each_core, "authenticate", piece, seed % 3)
+    run(each_core, "verify", sealed[-16:])
+    assert [run(each_core, "decrypt", piece) for piece in hidden] == pieces
+
+
 def test_gcms_counter_wraps_within_32_bits(each_core):
     """A 16-byte IV hashes to IV * H^2 + length * H, so it can be solved for any first counter."""
 

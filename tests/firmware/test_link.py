@@ -132,6 +132,29 @@ def test_a_missions_mask_and_trailer(soc, key, ocf, fecf):
     assert call(soc, "receive", key, encoded(damaged(whole, [238])), options)[0] == bool(fecf)
 
 
+def test_frames_at_every_alignment_keep_their_tags_and_trailers(soc, key):
+    """A frame has 239 bytes, so each starts at another place in a word."""
+    plains = [frame(n, FRAME - 2) for n in range(5)]
+    wholes = [sealed(key, plain) for plain in plains]
+    wholes = [whole + binascii.crc_hqx(whole, 0xFFFF).to_bytes(2, "big") for whole in wholes]
+    blocks, given = b"".join(map(encoded, wholes)), b"".join(p + bytes(TAG + 2) for p in plains)
+    assert call(soc, "send", key, given, "new new fecf")[2] == blocks
+    code, _, opened, _ = call(soc, "receive", key, blocks, "new new fecf")
+    assert (code, opened) == (
+        0,
+        b"".join(p + w[len(p) :] for p, w in zip(plains, wholes, strict=True)),
+    )
+
+
+def test_bad_frames_in_a_run_of_transfers(soc, key):
+    """Ragged payloads at an odd address go by DMA, and the engine is held from one to the next."""
+    blocks = [block(key, n) for n in (1, 2, 3, 3, 4, 2, 3, 5, 6, 7, 8, 9)]
+    blocks[8], blocks[10] = block(bytes(32), 99), damaged(blocks[10], range(9))
+    verdicts = [1, 2, 3, "replayed", 4, "replayed", "replayed", 5, "forged", 7, "beyond_repair", 9]
+    wanted = [each if isinstance(each, str) else frame(each) for each in verdicts]
+    assert Client(soc).link_receive(key, blocks) == wanted
+
+
 @pytest.mark.long
 def test_more_frames_than_the_decoder_gets_at_a_time(soc, key):
     blocks = b"".join(damaged(block(key, n), range(9 * (n == 128))) for n in range(130))

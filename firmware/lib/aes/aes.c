@@ -1,7 +1,6 @@
 #include "lib/aes.h"
 
 #include <stdbool.h>
-#include <string.h>
 
 #include "lib/aes/internal.h"
 #include "lib/aes/round.h"
@@ -21,18 +20,23 @@ INLINE void aligned_blocks(bool decrypting, const struct lgf_aes *aes, lgf_alias
 
 typedef int block_function(const struct lgf_aes *, uint8_t *, const uint8_t *, size_t);
 
-static __attribute__((noinline, cold)) int unusual_blocks(const struct lgf_aes *aes, uint8_t *out,
-                                                          const uint8_t *in, size_t size,
-                                                          block_function *run) {
+static __attribute__((noinline, noclone)) int unusual_blocks(const struct lgf_aes *aes,
+                                                             uint8_t *out, const uint8_t *in,
+                                                             size_t size, block_function *run) {
     if (size % LGF_AES_BLOCK_SIZE)
         return LGF_ERROR_LENGTH;
-    uint32_t block[4];
-    for (size_t i = 0; i < size; i += sizeof block) {
-        memcpy(block, in + i, sizeof block);
-        run(aes, (uint8_t *)block, (uint8_t *)block, sizeof block);
-        memcpy(out + i, block, sizeof block);
+    uint32_t words[16];
+    size_t most = size < sizeof words ? size : sizeof words;
+    while (size) {
+        size_t taken = size < most ? size : most;
+        for (size_t i = 0; i < taken / 4; i++, in += 4)
+            words[i] = lgf_load_le32(in);
+        run(aes, (uint8_t *)words, (uint8_t *)words, taken);
+        for (size_t i = 0; i < taken / 4; i++, out += 4)
+            lgf_store_le32(out, words[i]);
+        size -= taken;
     }
-    lgf_wipe(block, sizeof block);
+    lgf_wipe(words, most);
     return LGF_OK;
 }
 

@@ -23,40 +23,14 @@ static int outcome(struct lgf_gcm *gcm) {
     return error;
 }
 
-/* Hashes the next bytes of a string whose length so far is `*total`. */
-static void hash(struct lgf_gcm *gcm, uint64_t *total, const uint8_t *bytes, size_t size) {
-    size_t filled = *total % BLOCK;
-    *total += size;
-    while (size) {
-        size_t taken = size - size % BLOCK;
-        if (taken && !filled) {
-            LGF_AES_BACKEND(hash)(gcm, bytes, taken);
-        } else {
-            taken = size < BLOCK - filled ? size : BLOCK - filled;
-            memcpy((uint8_t *)gcm->pending + filled, bytes, taken);
-            if (!(filled = (filled + taken) % BLOCK))
-                LGF_AES_BACKEND(hash)(gcm, gcm->pending, BLOCK);
-        }
-        bytes += taken, size -= taken;
-    }
-}
-
-static void pad(struct lgf_gcm *gcm, uint64_t total) {
-    size_t filled = total % BLOCK;
-    if (filled) {
-        memset((uint8_t *)gcm->pending + filled, 0, BLOCK - filled);
-        LGF_AES_BACKEND(hash)(gcm, gcm->pending, BLOCK);
-    }
-}
-
-/* Ends the last string, hashes both lengths, and adds `tag_mask`. */
-static void end_hash(struct lgf_gcm *gcm, uint64_t last_size) {
-    pad(gcm, last_size);
+/* Ends the last string, and hashes both lengths. */
+static void end_hash(struct lgf_gcm *gcm, bool masked) {
+    LGF_AES_BACKEND(pad)(gcm);
     uint32_t lengths[4] = {gcm->aad_size >> 29, gcm->aad_size << 3, gcm->text_size >> 29,
                            gcm->text_size << 3};
     for (unsigned i = 0; i < 4; i++)
         lengths[i] = lgf_swap_bytes(lengths[i]);
-    LGF_AES_BACKEND(close)(gcm, lengths);
+    LGF_AES_BACKEND(close)(gcm, lengths, masked);
 }
 
 int lgf_gcm_init(struct lgf_gcm_key *key, const uint8_t *bytes, size_t size) {
@@ -68,22 +42,25 @@ int lgf_gcm_start(struct lgf_gcm *gcm, const struct lgf_gcm_key *key, const uint
     int error = iv_size ? LGF_AES_BACKEND(claim)() : LGF_ERROR_LENGTH;
     if (error)
         return error;
-    lgf_wipe(gcm, sizeof *gcm);
+    lgf_wipe(gcm, offsetof(struct lgf_gcm, ctr.keystream));
     gcm->key = key;
     gcm->ctr.aes = &key->aes;
     gcm->ctr.counter_words = 1;
-    uint8_t *first = (uint8_t *)gcm->hash, *mask = (uint8_t *)gcm->tag_mask;
+    gcm->ctr.begun = true;
     if (iv_size == USUAL_IV_SIZE) {
-        memcpy(first, iv, iv_size);
-        first[BLOCK - 1] = 1;
+        for (unsigned i = 0; i < 3; i++)
+            gcm->first[i] = lgf_load_le32(iv + 4 * i);
+        gcm->first[3] = lgf_swap_bytes(1);
     } else {
-        hash(gcm, &gcm->text_size, iv, iv_size);
-        end_hash(gcm, iv_size);
+        LGF_AES_BACKEND(hash)(gcm, iv, iv_size);
+        gcm->text_size = iv_size;
+        end_hash(gcm, false);
         gcm->text_size = 0;
+        lgf_aes_copy_block(gcm->first, gcm->hash);
+        lgf_wipe(gcm->hash, BLOCK);
     }
-    memcpy(gcm->ctr.counter, gcm->hash, BLOCK);
-    lgf_wipe(gcm->hash, BLOCK);
-    LGF_AES_BACKEND(crypt)(&gcm->ctr, mask, mask, BLOCK);
+    lgf_aes_copy_block(gcm->ctr.counter, gcm->first);
+    lgf_aes_count(&gcm->ctr, 1);
     gcm->phase = TAKING_AAD;
     return outcome(gcm);
 }
@@ -92,7 +69,8 @@ int lgf_gcm_aad(struct lgf_gcm *gcm, const uint8_t *aad, size_t size) {
     int error = gcm->phase == TAKING_AAD ? LGF_AES_BACKEND(claim)() : LGF_GCM_OUT_OF_ORDER;
     if (error)
         return error;
-    hash(gcm, &gcm->aad_size, aad, size);
+    gcm->aad_size += size;
+    LGF_AES_BACKEND(hash)(gcm, aad, size);
     return outcome(gcm);
 }
 
@@ -106,31 +84,17 @@ static int take_text(struct lgf_gcm *gcm, enum phase phase, size_t size) {
     if (error)
         return error;
     if (gcm->phase == TAKING_AAD)
-        pad(gcm, gcm->aad_size);
+        LGF_AES_BACKEND(pad)(gcm);
     gcm->phase = phase;
     return LGF_OK;
-}
-
-static void encrypt_then_hash(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size) {
-    if (!size)
-        return;
-    LGF_AES_BACKEND(crypt)(&gcm->ctr, out, in, size);
-    hash(gcm, &gcm->text_size, out, size);
 }
 
 int lgf_gcm_encrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size) {
     int error = take_text(gcm, ENCRYPTING, size);
     if (error)
         return error;
-    size_t head = gcm->ctr.unused;
-    if (size >= head + BLOCK) {
-        size_t whole = (size - head) / BLOCK * BLOCK;
-        encrypt_then_hash(gcm, out, in, head);
-        LGF_AES_BACKEND(encrypt)(gcm, out + head, in + head, whole);
-        gcm->text_size += whole;
-        out += head + whole, in += head + whole, size -= head + whole;
-    }
-    encrypt_then_hash(gcm, out, in, size);
+    gcm->text_size += size;
+    LGF_AES_BACKEND(encrypt)(gcm, out, in, size);
     return outcome(gcm);
 }
 
@@ -138,7 +102,8 @@ int lgf_gcm_authenticate(struct lgf_gcm *gcm, const uint8_t *ciphertext, size_t 
     int error = take_text(gcm, AUTHENTICATING, size);
     if (error)
         return error;
-    hash(gcm, &gcm->text_size, ciphertext, size);
+    gcm->text_size += size;
+    LGF_AES_BACKEND(hash)(gcm, ciphertext, size);
     return outcome(gcm);
 }
 
@@ -147,7 +112,7 @@ static int find_tag(struct lgf_gcm *gcm, enum phase phase, size_t tag_size) {
     int error = lgf_aesgcm_is_tag_size(tag_size) ? take_text(gcm, phase, 0) : LGF_ERROR_LENGTH;
     if (error)
         return error;
-    end_hash(gcm, gcm->text_size);
+    end_hash(gcm, true);
     return outcome(gcm);
 }
 

@@ -31,3 +31,10 @@ static inline uint32_t lgf_swap_bytes(uint32_t word) {
     word = (word & 0x00ff00ff) << 8 | (word >> 8 & 0x00ff00ff);
     return word << 16 | word >> 16;
 }
+
+static inline void lgf_aes_copy_block(uint32_t to[4], const uint32_t from[4]) {
+    to[0] = from[0], to[1] = from[1], to[2] = from[2], to[3] = from[3];
+}
+
+/* Moves the counter on, or back. */
+void lgf_aes_count(struct lgf_aes_ctr *ctr, int32_t blocks);

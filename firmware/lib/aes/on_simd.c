@@ -81,12 +81,24 @@ static void hash_aligned(struct lgf_gcm *gcm, const lgf_aliased_word *in, size_t
     lgf_simd_wipe();
 }
 
-void lgf_aes_on_simd_hash(struct lgf_gcm *gcm, const void *blocks, size_t size) {
-    if ((uintptr_t)blocks % 4 == 0)
-        hash_aligned(gcm, blocks, size / BLOCK);
-    else
-        for (size_t i = 0; i < size; i += BLOCK)
-            hash_aligned(gcm, memcpy(gcm->pending, (const uint8_t *)blocks + i, BLOCK), 1);
+void lgf_aes_on_simd_hash(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size) {
+    while (size) {
+        size_t filled = gcm->pending_size, taken = size - size % BLOCK;
+        if (taken && !filled && (uintptr_t)bytes % 4 == 0) {
+            hash_aligned(gcm, (const lgf_aliased_word *)bytes, taken / BLOCK);
+        } else {
+            taken = size < BLOCK - filled ? size : BLOCK - filled;
+            memcpy((uint8_t *)gcm->pending + filled, bytes, taken);
+            if (!(gcm->pending_size = (filled + taken) % BLOCK))
+                hash_aligned(gcm, gcm->pending, 1);
+        }
+        bytes += taken, size -= taken;
+    }
+}
+
+void lgf_aes_on_simd_pad(struct lgf_gcm *gcm) {
+    static const uint8_t zeros[BLOCK];
+    lgf_aes_on_simd_hash(gcm, zeros, -gcm->pending_size % BLOCK);
 }
 
 void lgf_aes_on_simd_encrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size) {
@@ -94,11 +106,14 @@ void lgf_aes_on_simd_encrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *i
     lgf_aes_on_simd_hash(gcm, out, size);
 }
 
-void lgf_aes_on_simd_close(struct lgf_gcm *gcm, const uint32_t lengths[4]) {
+void lgf_aes_on_simd_close(struct lgf_gcm *gcm, const uint32_t lengths[4], bool masked) {
     hash_aligned(gcm, lengths, 1);
     reverse_bits(gcm->hash);
+    if (!masked)
+        return;
+    lgf_aes_encrypt(gcm->ctr.aes, (uint8_t *)gcm->first, (uint8_t *)gcm->first, BLOCK);
     for (unsigned i = 0; i < 4; i++)
-        gcm->hash[i] ^= gcm->tag_mask[i];
+        gcm->hash[i] ^= gcm->first[i];
 }
 
 int lgf_aes_on_simd_init(struct lgf_gcm_key *key, const uint8_t *bytes, size_t size) {
