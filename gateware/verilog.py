@@ -26,6 +26,9 @@ _YOSYS_WAKE = re.compile(r"\\\$auto\$verilog_backend\.cc:\d+:dump_module\$\d+ ")
 _ONE_STATEMENT = re.compile(r"(?m)^  always @\*\n(.*;)$")
 _COMBINATIONAL = re.compile(r"(?m)^\s*always(?! @\((?:pos|neg)edge ).*\n(.*)")
 
+_LOCAL_COPY = re.compile(r"\(\* local_copy = .*\n(?: *\(\*.*\n)* *reg (?:\[\S+\] )?([^\s;]+)")
+_CLOCKED = re.compile(r"(?m)^  always @\(posedge \S+ ?\)\n    (\S+) +<=")
+
 _GENERATED_NAME = re.compile(r"\\\$\d+(?= )")
 _REGISTER = re.compile(
     r"(?m)^  always @\((?P<clock>posedge \w+)\)\n    (?P<register>\S+ ?) <= (?P<next>\S+ );\n"
@@ -58,7 +61,15 @@ def to_verilog(
         for first in _COMBINATIONAL.findall(module):
             if first != f"    if ({_WAKE}) begin end" or _DECLARATION not in module:
                 raise UnknownVerilogError("its combinational blocks")
-    return source
+    return "endmodule".join(map(_keep_local_copies, source.split("endmodule")))
+
+
+def _keep_local_copies(module: str) -> str:
+    """yosys merges equal flip-flops unless their block, and not just their `reg`, is kept."""
+    copies = set(_LOCAL_COPY.findall(module))
+    return _CLOCKED.sub(
+        lambda block: f"  (* keep *){block[0][1:]}" if block[1] in copies else block[0], module
+    )
 
 
 def with_clocked_logic(source: str) -> str:

@@ -21,6 +21,17 @@ def multiply(field, a, b):
     return reduce(field, gf2x.multiply(a, b))
 
 
+def inverse(field, a):
+    """By Euclid's algorithm; 0 for 0."""
+    u, v, g, h = a, field.modulus, int(a != 0), 0
+    while u > 1:
+        if u.bit_length() < v.bit_length():
+            u, v, g, h = v, u, h, g
+        shift = u.bit_length() - v.bit_length()
+        u, g = u ^ v << shift, g ^ h << shift
+    return reduce(field, g)
+
+
 def load(loads, value, bits):
     count = max(2, -(-bits // 64))
     codes = [loads[0], *[loads[1]] * (count - 2), loads[2]]
@@ -103,10 +114,26 @@ class Program:
         if condition & 1:
             self.values[s], self.values[t] = self.values[t], self.values[s]
 
+    def set(self, register, value):
+        self.load(0, value)
+        self.square(register, 0, 0)
+
+    def invert(self, d, s, t):
+        self.send(ops.INVERT, name_registers(d, s, t), WORD)
+        self.values[d] = inverse(self.field, self.values[s])
+        self.square(t, s, 0)  # what it leaves there is not promised
+
+    def half_trace(self, d, s):
+        self.send(ops.HALF_TRACE, name_registers(d, s), WORD)
+        self.values[d] = term = self.values[s]
+        for _ in range(self.field.degree // 2):
+            for _ in range(2):
+                term = multiply(self.field, term, term)
+            self.values[d] ^= term
+
     def fill(self):
         for register in reversed(range(ops.REGISTERS)):
-            self.load(0, self.rng.getrandbits(self.field.degree))
-            self.square(register, 0, 0)
+            self.set(register, self.rng.getrandbits(self.field.degree))
 
     def improvise(self, length):
         """Random operations, on few registers at a time so that they depend on each other."""

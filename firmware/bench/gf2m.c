@@ -1,7 +1,7 @@
 #include "drivers/gf2m.h"
 #include "bench/gf2m_portable.h"
 #include "bench/inputs.h"
-#include "drivers/itoh_tsujii.h"
+#include "lib/curves/binary/itoh_tsujii.h"
 
 /* A portable inverse takes long, so it runs only where there is a published figure. */
 #define CHEN_DEGREE 233

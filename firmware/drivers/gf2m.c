@@ -1,7 +1,10 @@
 #include "drivers/gf2m.h"
 
-#include "drivers/itoh_tsujii.h"
 #include "support/secret.h"
+
+#if __has_include(<generated/csr.h>)
+#include <generated/csr.h>
+#endif
 
 enum { A = LGF_GF2M_OPERAND_A, B = LGF_GF2M_OPERAND_B, RESULT = LGF_GF2M_RESULT };
 
@@ -197,25 +200,19 @@ NO_JUMP_TABLE void lgf_gf2m_reg_store(unsigned field, uint32_t *element, unsigne
         refuse();
 }
 
-static inline void core_multiply(void *file __attribute__((unused)), unsigned d, unsigned s,
-                                 unsigned t) {
-    lgf_gf2m_reg_mul(d, s, t);
-}
-
-static inline void core_square(void *file __attribute__((unused)), unsigned d, unsigned s,
-                               unsigned times) {
-    lgf_gf2m_reg_sqr(d, s, times);
-}
-
-LGF_GF2M_INLINE void invert(unsigned field, unsigned d, unsigned s, unsigned scratch) {
-    lgf_itoh_tsujii(NULL, lgf_gf2m_fields[field].degree, d, s, scratch, core_multiply, core_square);
-}
-
 void lgf_gf2m_reg_inv(unsigned field, unsigned d, unsigned s, unsigned scratch) {
-    if (field >= LGF_GF2M_FIELD_COUNT || d == s || d == scratch || s == scratch)
+    if (field >= LGF_GF2M_FIELD_COUNT)
         refuse();
     else
-        invert(field, d, s, scratch);
+        lgf_gf2m_op_invert(LGF_NAME_REGISTERS(d, s, scratch));
+}
+
+void lgf_gf2m_await(void) {
+#ifdef CSR_GF2M_STATUS_ADDR
+    (void)gf2m_status_read(); /* it lags the core by a few cycles */
+    while (gf2m_status_read() & LGF_STATUS_BUSY)
+        continue;
+#endif
 }
 
 int lgf_gf2m_inv(unsigned field, uint32_t *inverse, const uint32_t *a) {
@@ -223,7 +220,7 @@ int lgf_gf2m_inv(unsigned field, uint32_t *inverse, const uint32_t *a) {
         return LGF_ERROR_UNSUPPORTED;
     lgf_gf2m_select(field);
     lgf_gf2m_reg_load(field, A, a);
-    invert(field, RESULT, A, B);
+    lgf_gf2m_op_invert(LGF_NAME_REGISTERS(RESULT, A, B));
     uint32_t any = 0;
     for (unsigned i = 0; i < lgf_gf2m_words(field); i++)
         any |= a[i];

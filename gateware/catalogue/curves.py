@@ -32,13 +32,16 @@ class Curve:
         """The bytes in a coordinate."""
         return (self.degree + 7) // 8
 
+    @property
+    def fourth_root_of_b(self) -> int:
+        return _fourth_root(self.b, self.field)
+
     def constant(self, field_number: int) -> Constant:
         """An initialiser for the firmware's `struct lgf_ecdh_curve`."""
-        root = _fourth_root(self.b, self.field)
         return (
             *(self.name, self.nist_name.lower()),
             *(field_number, self.cofactor, self.order.bit_length()),
-            *map(self._words, (self.a, self.b, root)),
+            *map(self._words, (self.a, self.b, self.fourth_root_of_b)),
             (self._words(self.x), self._words(self.y)),
             self._words(self.order),
         )

@@ -25,7 +25,6 @@ from litegf.gateware.gf2m.datapath import Source
 from litegf.gateware.gf2m.instruction import (
     ANSWER,
     PLAN,
-    digit_of,
     instruction_layout,
     register_field,
 )
@@ -62,6 +61,8 @@ TABLE: dict[Operation, Steering] = {
     # It sets up by looking up the field's number.
     ops.SELECT: Steering("selects", setup=1),
     ops.CLEAR: Steering("clears"),
+    # They set up by checking their operand.
+    **{program: Steering("runs", setup=1) for program in ops.PROGRAMS},
 }
 
 
@@ -87,8 +88,8 @@ def _tells(
 class Decoder(wiring.Component):
     """Its outputs follow `request` within the cycle. `accepted` says that the request is taken."""
 
-    def __init__(self, digit: int, digits: int) -> None:
-        self._digit, self._digits = digit, digits
+    def __init__(self, digits: int, *, full_width: bool) -> None:
+        self._full_width = full_width
         super().__init__(
             {
                 "request": In(REQUEST),
@@ -149,18 +150,16 @@ class Decoder(wiring.Component):
         loads = [load for each in _LOADS for load in each]
         count = b[: ops.COUNT_BITS]
         spare_bits = ~name_registers(*[ops.REGISTERS - 1] * 3) % (1 << WORD_BITS)
-        word_in_code, word_in_b = (
-            digit_of(word[:FUNCT7_BITS], self._digit, self._digits) for word in (op, b)
-        )
         m.d.comb += [
             out.d.eq(register_field(a, 0)),
             out.s.eq(Mux(ffmul, ops.RESULT, register_field(a, 1))),
             out.t.eq(register_field(a, 2)),
             out.word.eq(Mux(ffmul, op, b)),
             # A product's first step takes digit 0.
-            out.step.digits.eq(Mux(ffmul, word_in_code, Mux(reads, word_in_b, 1))),
+            out.step.digits.eq(1),
             out.step.opens.eq(1),
-            out.step.closes.eq(1),
+            out.step.last.eq(self._full_width),
+            out.program.eq(op),
             out.load.starts.eq(_tells(op, [first for first, _, _ in _LOADS], loads)),
             out.load.ends.eq(_tells(op, [last for _, _, last in _LOADS], loads)),
             out.load.to_d.eq(_tells(op, ops.LOADS_D, loads)),
@@ -170,9 +169,10 @@ class Decoder(wiring.Component):
             out.bad_register.eq(~ffmul & (a & spare_bits).any()),
             out.bad_number.eq(squares & b[ops.COUNT_BITS :].any() | reads & b[FUNCT7_BITS:].any()),
         ]
+        sourced = [*loads, ops.ADD, ops.SQUARE, ops.SWAP]
         for operation, row in TABLE.items():
             if row.source != Source.BUS:
-                with m.If(_tells(op, [operation])):
+                with m.If(_tells(op, [operation], sourced)):
                     m.d.comb += out.source.eq(row.source)
         with m.If(squares & (count == 0)):
             m.d.comb += out.source.eq(Source.COPY)

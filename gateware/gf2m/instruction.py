@@ -1,14 +1,14 @@
 """What the stages pass to each other: an instruction, and the state of its progress."""
 
-from amaranth import Cat, Value
+from amaranth import Value
 from amaranth.lib import data, wiring
-from amaranth.lib.wiring import Out
+from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.fabric.port import FUNCT7_BITS, WORD_BITS, named_register
+from litegf.gateware.fabric.port import FUNCT7_BITS, named_register
 from litegf.gateware.gf2m import operations as ops
 from litegf.gateware.gf2m.datapath import Source
 from litegf.gateware.gf2m.loader import LOAD
-from litegf.gateware.gf2m.multiplier import step_layout
+from litegf.gateware.gf2m.schedule import step_layout
 
 REGISTER_BITS = (ops.REGISTERS - 1).bit_length()
 MAX_SETUP_CYCLES = 2
@@ -23,6 +23,7 @@ WORK = data.StructLayout(
         "swaps": 1,  # the first of a swap's two copies
         "selects": 1,
         "clears": 1,
+        "runs": 1,  # starts a program
     }
 )
 
@@ -43,6 +44,7 @@ PROGRESS = wiring.Signature(
     {
         "drained": Out(1, init=1),  # every earlier result is in its register
         "d_is_free": Out(1, init=1),  # a load may use D in this cycle
+        "multiplying": Out(1),  # a product is under way, and nothing older is
         "product_register": Out(REGISTER_BITS),  # where the latest product goes
     }
 )
@@ -54,12 +56,13 @@ def instruction_layout(digits: int) -> data.StructLayout:
             "d": REGISTER_BITS,
             "s": REGISTER_BITS,
             "t": REGISTER_BITS,
-            "step": step_layout(digits),  # of a product; a read uses its `digits` too
+            "step": step_layout(digits),  # of a product
             "answer": ANSWER,
             "source": Source,
             "load": LOAD,
             "word": FUNCT7_BITS,  # to read
             "count": ops.COUNT_BITS,  # of squarings; bit 0 is also a swap's condition
+            "program": range(len(ops.PROGRAMS)),
             "final": 1,  # the move is not repeated
             "undefined": 1,
             "bad_register": 1,
@@ -84,12 +87,21 @@ def issued_signature(digits: int) -> wiring.Signature:
     )
 
 
+def feed_signature(digits: int) -> wiring.Signature:
+    """From a program to the issue stage, which takes an instruction or a pause on `advance`."""
+    return wiring.Signature(
+        {
+            "running": Out(1),
+            "instruction": Out(instruction_layout(digits)),
+            "moves": Out(1),
+            "multiplies": Out(1),
+            "paced": Out(1),  # it need not wait for earlier work
+            "lasts": Out(1),  # it may take more than a cycle
+            "advance": In(1),
+        }
+    )
+
+
 def register_field(operand: Value, position: int) -> Value:
     """Register d, s or t of operand a."""
     return named_register(operand, position)[:REGISTER_BITS]
-
-
-def digit_of(word: Value, digit: int, digits: int) -> Value:
-    """A set bit for the digit that holds a word."""
-    index = word[(digit // WORD_BITS).bit_length() - 1 :]
-    return Cat(index == i for i in range(digits))

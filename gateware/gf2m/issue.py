@@ -2,38 +2,39 @@
 
 from typing import TYPE_CHECKING
 
-from amaranth import Module, Mux, Signal
+from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from litegf.gateware.expressions import delayed
 from litegf.gateware.gf2m import operations as ops
 from litegf.gateware.gf2m.instruction import (
     MAX_SETUP_CYCLES,
     PLAN,
     PROGRESS,
     WORK,
-    digit_of,
+    feed_signature,
     instruction_layout,
     issued_signature,
     register_field,
 )
 from litegf.gateware.gf2m.lookup import per_field
-from litegf.gateware.gf2m.multiplier import Schedule
 from litegf.gateware.gf2m.responder import RESPONDER
+from litegf.gateware.gf2m.schedule import step_layout
 
 if TYPE_CHECKING:
     from litegf.gateware.gf2m.parameters import Gf2m
 
 
 class Issue(wiring.Component):
-    """It takes the decoder's outputs in a cycle with `valid` and `ready`.
+    """It takes the decoder's outputs in a cycle with `valid` and `ready`, or else a program's.
 
     An instruction of several steps is rewritten after each, so that the later stages see only
     simple ones: a step of a product, or one pass through D.
     """
 
-    def __init__(self, core: "Gf2m", digits: int) -> None:
-        self._core, self._digits = core, digits
+    def __init__(self, core: "Gf2m") -> None:
+        self._core, digits = core, core.digits
         super().__init__(
             {
                 "valid": In(1),
@@ -41,6 +42,8 @@ class Issue(wiring.Component):
                 "plan": In(PLAN),
                 "instruction": In(instruction_layout(digits)),
                 "operands": In(ops.LOAD_BITS),
+                "feed": In(feed_signature(digits)),
+                "next_step": In(step_layout(digits)),
                 "issued": Out(issued_signature(digits)),
                 "occupied": Out(1, init=1),
                 "progress": In(PROGRESS),
@@ -53,39 +56,55 @@ class Issue(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        core, issued, responder = self._core, self.issued, self.responder
-        m.submodules.schedule = schedule = Schedule([f.digits(core.digit) for f in core.fields])
+        issued, responder, feed = self.issued, self.responder, self.feed
         held, go = issued.held, issued.go
-        m.d.comb += [
-            schedule.field.eq(self.field),
-            schedule.advance.eq(go.multiplies & ~held.step.last),
-        ]
-        work = self._track_work(m)
-        self._let_go(m, work)
-
         # `ready` is on the CPU's stall path, so each of its terms is a few registers. Where the
-        # end of an instruction is known a cycle ahead, it comes from this one.
-        leaving = Signal()
-        m.d.comb += self.ready.eq(leaving | go.answers | go.loads | go.moves & held.final)
-        with m.If(self.ready):
-            m.d.sync += [leaving.eq(~self.valid), self.occupied.eq(self.valid)]
+        # end of an instruction is known a cycle ahead, it comes from `leaving`.
+        leaving, takes, paced = Signal(), Signal(), Signal()
+        ends = go.answers | go.loads | go.moves & held.final
+        m.d.comb += [
+            takes.eq(leaving | ends),
+            self.ready.eq(takes & ~feed.running),
+            feed.advance.eq(leaving),
+        ]
+        requested = self.valid & ~feed.running
+        fed = Signal(WORK)
+        m.d.comb += [
+            fed.moves.eq(feed.moves & leaving),
+            fed.multiplies.eq(feed.multiplies & leaving),
+        ]
+        work = self._track_work(m, takes, requested, fed)
+        self._let_go(m, work, takes, paced)
+
+        with m.If(takes):
+            m.d.sync += [
+                leaving.eq(~requested & ~(feed.lasts & leaving)),
+                self.occupied.eq(requested | feed.running),
+            ]
         with m.Elif(go.multiplies):
-            m.d.sync += leaving.eq(schedule.next.last & ~held.answer.word)
+            m.d.sync += leaving.eq(self.next_step.last & ~held.answer.word)
         with m.Elif(go.swaps):
             m.d.sync += leaving.eq(1)
         with m.Elif(~work.as_value().any() & ~issued.setting_up):
             m.d.sync += leaving.eq(~responder.owes_acknowledgement | responder.is_free)
 
+        m.d.sync += paced.eq(Mux(takes, feed.paced & leaving, paced & work.multiplies))
+        if self._core.full_width:
+            # A repeated square takes its last result on the way to the register.
+            keeps_pace = per_field(m, self.field, [*map(self._core.keeps_pace, self._core.fields)])
+            with m.If(delayed(m, go.moves & ~held.final & keeps_pace)):
+                m.d.sync += paced.eq(1)
+
         # The choice of data doesn't wait for `ready`, which is low while an instruction goes on.
         continues = work.multiplies & ~leaving | work.moves & ~held.final
         continues |= issued.setting_up | work.swaps
-        advances = self.ready | issued.setting_up | go.multiplies | go.moves | go.swaps
-        rewritten = self._rewritten(m, schedule.next)
-        changed = Mux(continues, rewritten.as_value(), self.instruction.as_value())
+        advances = takes | issued.setting_up | go.multiplies | go.moves | go.swaps
+        arriving = Mux(feed.running, feed.instruction.as_value(), self.instruction.as_value())
+        changed = Mux(continues, self._rewritten(m).as_value(), arriving)
         register = Signal(held.shape(), reset_less=True)
         operands = Signal(ops.LOAD_BITS, reset_less=True)
         m.d.sync += [register.eq(issued.upcoming), issued.second_copy.eq(go.swaps)]
-        with m.If(self.ready):
+        with m.If(takes):
             m.d.sync += operands.eq(self.operands)
         m.d.comb += [
             issued.upcoming.eq(Mux(advances, changed, held.as_value())),
@@ -94,7 +113,7 @@ class Issue(wiring.Component):
         ]
         return m
 
-    def _track_work(self, m: Module) -> data.View:
+    def _track_work(self, m: Module, takes: Value, requested: Value, fed: data.View) -> data.View:
         """Which work the instruction is at. With none left, it waits only to be acknowledged."""
         issued, go, held = self.issued, self.issued.go, self.issued.held
         # Reset leaves a `clear` to run, since the register file powers up with anything in it.
@@ -103,24 +122,25 @@ class Issue(wiring.Component):
         m.d.comb += [issued.work.eq(work), issued.setting_up.eq(setup[0])]
 
         ends_setup = setup == 1
-        ends_product = work.multiplies & held.step.last
+        ends_product = go.multiplies & held.step.last
         following = Signal(WORK)
         m.d.comb += [
-            following.answers.eq(work.answers | ends_product),  # only `ffmul` stays for this
+            following.answers.eq(work.answers | ends_product & held.answer.word),  # `ffmul`
             following.loads.eq(work.loads),
             following.moves.eq(work.moves),
             following.multiplies.eq(work.multiplies & ~ends_product),
             following.swaps.eq(work.swaps & ~go.swaps),
             following.selects.eq(work.selects & ~go.selects),
+            following.runs.eq(work.runs & ~go.runs),
             following.clears.eq(
                 go.selects & self.field_changes | work.clears & ~(go.clears & self.clearing_ends)
             ),
         ]
-        with m.If(self.ready):
+        with m.If(takes):
             m.d.sync += [
-                work.eq(Mux(self.valid, self.plan.at_once.as_value(), 0)),
-                setup.eq(Mux(self.valid, self.plan.setup, 0)),
-                issued.planned.eq(Mux(self.valid, self.plan.after_setup.as_value(), 0)),
+                work.eq(Mux(requested, self.plan.at_once.as_value(), 0) | fed.as_value()),
+                setup.eq(Mux(requested, self.plan.setup, 0)),
+                issued.planned.eq(Mux(requested, self.plan.after_setup.as_value(), 0)),
             ]
         with m.Else():
             m.d.sync += [
@@ -130,7 +150,7 @@ class Issue(wiring.Component):
             ]
         return work
 
-    def _let_go(self, m: Module, work: data.View) -> None:
+    def _let_go(self, m: Module, work: data.View, takes: Value, paced: Value) -> None:
         """What each kind of work waits for."""
         go, held, progress = self.issued.go, self.issued.held, self.progress
         # An instruction that is about to leave must have been acknowledged.
@@ -144,19 +164,30 @@ class Issue(wiring.Component):
         m.d.sync += may_multiply.eq(
             work.multiplies
             & ~held.step.last
-            & (go.multiplies | overlaps & independent & acknowledged)
+            & (go.multiplies | overlaps & progress.multiplying & independent & acknowledged)
+        )
+
+        # A read needs its register to have been fetched. That after another of the same one has.
+        fetched = Signal()
+        m.d.sync += fetched.eq(
+            Mux(
+                takes,
+                progress.drained & (self.instruction.s == held.s),
+                progress.drained | ~held.answer.word,
+            )
         )
         m.d.comb += [
-            go.answers.eq(work.answers & progress.drained & self.responder.is_free),
+            go.answers.eq(work.answers & progress.drained & fetched & self.responder.is_free),
             go.loads.eq(work.loads & progress.d_is_free & acknowledged),
-            go.moves.eq(work.moves & settled),
-            go.multiplies.eq(work.multiplies & (may_multiply | settled)),
+            go.moves.eq(work.moves & (paced | settled)),
+            go.multiplies.eq(work.multiplies & (paced | may_multiply | settled)),
             go.swaps.eq(work.swaps & settled),
+            go.runs.eq(work.runs & settled & self.responder.is_free),
             go.selects.eq(work.selects & progress.drained),
             go.clears.eq(work.clears & progress.d_is_free),
         ]
 
-    def _rewritten(self, m: Module, next_step: data.View) -> data.View:
+    def _rewritten(self, m: Module) -> data.View:
         """The held instruction after its present step. At most one of these cases applies."""
         held, work, planned = self.issued.held, self.issued.work, self.issued.planned
         after = Signal(held.shape())
@@ -168,15 +199,11 @@ class Issue(wiring.Component):
                 after.d.eq(ops.RESULT),
                 after.s.eq(ops.OPERAND_A),
                 after.t.eq(ops.OPERAND_B),
-                after.step.digits.eq(1),
             ]
         with m.If(work.multiplies & ~held.step.last):
-            m.d.comb += after.step.eq(next_step)
+            m.d.comb += after.step.eq(self.next_step)
         with m.If(work.multiplies & held.step.last):
-            m.d.comb += [
-                after.s.eq(ops.RESULT),
-                after.step.digits.eq(digit_of(held.word, self._core.digit, self._digits)),
-            ]
+            m.d.comb += after.s.eq(ops.RESULT)
 
         # A repeated square goes on with its own result.
         with m.If(work.moves):

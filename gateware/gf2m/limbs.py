@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from amaranth import Cat, Const, Module, Value
+from amaranth import Cat, Const, Module, Signal, Value
 
 from litegf.gateware.clmul import xor_all
-from litegf.gateware.expressions import wire
+from litegf.gateware.expressions import local_register, wire
 
 LIMB_BITS = 64
 
@@ -30,6 +30,35 @@ def extract(pieces: Sequence[Value], start: int, bits: int) -> Value:
 def window(pieces: Sequence[Value], start: int, bits: int) -> Limbs:
     """As `extract`, for any number of bits."""
     return [extract(pieces, start + LIMB_BITS * i, width) for i, width in enumerate(widths(bits))]
+
+
+def register(m: Module, value: Value) -> Signal:
+    """For data, which a reset flushes out."""
+    held = Signal(len(value), reset_less=True)
+    m.d.sync += held.eq(value)
+    return held
+
+
+def masks(m: Module, control: Value, bits: int, *, by_column: bool) -> Limbs:
+    """A control bit, a cycle late, for each of so many bits. A net that spanned them all would be
+    slow, so each eight have a register of their own.
+
+    A multiplier of digits makes the placer put the same column of every limb together, and they
+    can then share theirs.
+    """
+
+    def mask(width: int) -> Value:
+        return wire(m, Cat(local_register(m, control).replicate(n) for n in widths(width, 8)))
+
+    if not by_column:
+        return [mask(width) for width in widths(bits)]
+    shared = mask(min(bits, LIMB_BITS))
+    return [shared[:width] for width in widths(bits)]
+
+
+def choose(mask: Value, chosen: Value, other: Value) -> Value:
+    """`chosen` where `mask` is set, and `other` elsewhere and above the mask."""
+    return Cat((chosen & mask | other & ~mask)[: len(mask)], other[len(mask) :])
 
 
 def total(m: Module, terms: Iterable[Limbs]) -> Limbs:

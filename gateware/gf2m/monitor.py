@@ -23,6 +23,7 @@ class Monitor(wiring.Component):
                 "place": In(place),
                 "field": In(len(fields)),
                 "unknown_field": In(1),
+                "program_refused": In(1),
                 "occupied": In(1),
                 "drained": In(1),
                 "status": Out(STATUS_BITS),
@@ -43,7 +44,9 @@ class Monitor(wiring.Component):
         words = per_field(m, self.field, [field.digits() for field in self._fields])
         m.d.sync += [
             undefined.eq(issued.setting_up & held.undefined),
-            argument.eq(bad_operand | go.selects & self.unknown_field),
+            argument.eq(
+                bad_operand | go.selects & self.unknown_field | go.runs & self.program_refused
+            ),
             sequence.eq(go.loads & ~place.accepted | planned.multiplies & place.unfinished),
             has_read.eq(reads),
             past_end.eq(held.word >= words),

@@ -5,6 +5,10 @@ from litegf.gateware.fabric.port import FUNCT7_BITS, Operation
 REGISTERS = 16
 # The registers behind the paper's instructions.
 OPERAND_A, OPERAND_B, RESULT = 0, 1, 2
+# Those of the programs for curves: the scalar; its multiple X1/Z1 and the next one, X2/Z2; the
+# point (X, Y); and the fourth root of the curve's b.
+SCALAR, X1, X2, Z1, Z2, X, Y, ROOT = range(3, 11)
+POINTS = (X1, X2, Z1, Z2)
 # A load carries both of a request's operands.
 LOAD_BITS = 64
 COUNT_BITS = 10
@@ -41,10 +45,19 @@ MULTIPLY = _command("multiply", 12, "d = s·t.", 1)
 SQUARE = _command("square", 13, f"d = s squared b times, b < {1 << COUNT_BITS}. With 0 it copies.")
 SWAP = _command("swap", 14, "Exchanges s and t if bit 0 of b is set, in the same time either way.")
 
+INVERT = _command("invert", 16, "d = 1/s, or 0 for 0. It overwrites t. The three must differ.", 1)
+HALF_TRACE = _command("half_trace", 17, "d = s + s⁴ + … + s^(4^⌊m/2⌋). The two must differ.", 1)
+LADDER = _command("ladder", 18, f"Multiplies a point by the lowest a bits of r{SCALAR}.", 1)
+KOBLITZ_LADDER = _command("koblitz_ladder", 19, "The same for a curve with b = 1, and faster.", 1)
+AFFINE = _command("affine", 20, f"Turns a ladder's result into x in r{X1} and y in r{Z1}.", 0)
+# The low bits of each code are its number in the ROM.
+PROGRAMS = (INVERT, HALF_TRACE, LADDER, KOBLITZ_LADDER, AFFINE)
+
 OPERATIONS = (
     *LOADS_A,
     *LOADS_B,
     FFMUL,
     *LOADS_D,
     *(SELECT, CLEAR, READ, ADD, MULTIPLY, SQUARE, SWAP),
+    *PROGRAMS,
 )

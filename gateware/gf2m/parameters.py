@@ -9,18 +9,28 @@ from litegf.gateware import polynomial
 from litegf.gateware.catalogue.fields import STANDARD_FIELDS, Field, parse_fields, show_fields
 from litegf.gateware.core import Area, Constant, Core, option
 from litegf.gateware.fabric.port import WORD_BITS
-from litegf.gateware.gf2m import multiplier
+from litegf.gateware.fabric.sequencer import Rom
 from litegf.gateware.gf2m import operations as ops
+from litegf.gateware.gf2m import programs
 from litegf.gateware.gf2m.component import Gf2mComponent
+from litegf.gateware.gf2m.limbs import LIMB_BITS
+from litegf.gateware.gf2m.microcode import MOVE_LATENCY, PRODUCT_LATENCY, PRODUCTS, Action, Micro
 from litegf.gateware.gf2m.reducer import reduction_cycles, shift_cycles
+from litegf.gateware.gf2m.schedule import schedule
 
 MAX_FIELDS = 16
-DIGITS = (32, 64)
+DIGITS = (32, 64, None)
+# A wider multiplier fits no supported FPGA.
+MAX_FULL_WIDTH = 571
 _FULL = "full"
 _WORD = 1 << WORD_BITS
 
 
-def _parse_step(text: str) -> int | None:
+def _show_bits(bits: int | None) -> str:
+    return str(bits or _FULL)
+
+
+def _parse_bits(text: str) -> int | None:
     if text.lower() == _FULL:
         return None
     if not text.isdecimal():
@@ -48,12 +58,13 @@ def _known_answer(field: Field) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class Gf2m(Core):
-    """Sixteen registers in GF(2^m), a pipelined multiplier, and a reducer for each field."""
+    """Sixteen registers in GF(2^m), a multiplier, a reducer for each field, and programs."""
 
     name = "gf2m"
     number = 2
     operations = ops.OPERATIONS
     funct3 = range(3)
+    own_clock = True
 
     fields: tuple[Field, ...] = option(
         tuple(STANDARD_FIELDS.values()),
@@ -64,10 +75,15 @@ class Gf2m(Core):
     step: int | None = option(
         None,
         f"bits a cycle for the trinomial reducer: 1 is Imaña's, '{_FULL}' folds at once",
-        parse=_parse_step,
-        show=lambda step: str(step or _FULL),
+        parse=_parse_bits,
+        show=_show_bits,
     )
-    digit: int = option(64, "the width of the carry-less multiplier: 32 or 64")
+    digit: int | None = option(
+        64,
+        f"the width of the multiplier: 32, 64, or '{_FULL}' for a whole product a cycle",
+        parse=_parse_bits,
+        show=_show_bits,
+    )
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.fields) <= MAX_FIELDS:
@@ -80,48 +96,101 @@ class Gf2m(Core):
         if self.step is not None and self.step < 1:
             raise ValueError(f"gf2m's step must be 1 or more, or '{_FULL}', not {self.step}")
         if self.digit not in DIGITS:
-            raise ValueError(f"gf2m's digit must be 32 or 64, not {self.digit}")
+            raise ValueError(f"gf2m's digit must be 32 or 64, or '{_FULL}', not {self.digit}")
+        if self.full_width and self._degrees[-1] > MAX_FULL_WIDTH:
+            raise ValueError(
+                f"gf2m's digit can be '{_FULL}' up to degree {MAX_FULL_WIDTH}, "
+                f"not {self._degrees[-1]}"
+            )
 
     def create(self) -> wiring.Component:
         return Gf2mComponent(self)
 
+    @property
+    def full_width(self) -> bool:
+        """Internal: whether a product is a single step."""
+        return self.digit is None
+
+    @property
+    def digit_bits(self) -> int:
+        """Internal: the pieces in which D is written."""
+        return self.digit or LIMB_BITS
+
+    @property
+    def digits(self) -> int:
+        """Internal: how many of them a register has."""
+        return max(field.digits(self.digit_bits) for field in self.fields)
+
+    @property
+    def rom(self) -> Rom:
+        """Internal: the programs."""
+        return programs.rom(self._degrees, min(map(self._steps, self.fields)))
+
+    @property
+    def _degrees(self) -> tuple[int, ...]:
+        return tuple(sorted({field.degree for field in self.fields}))
+
+    def _steps(self, field: Field) -> int:
+        return len(schedule(field.digits(self.digit))) if self.digit else 1
+
     def multiply_cycles(self, field: Field, *, dependent: bool = True) -> int:
         """A product's share of a long run of them, each of which needs the one before, or not."""
-        steps = len(multiplier.schedule(field.digits(self.digit)))
         if not dependent and self.overlaps(field):
-            return steps + 1
-        return steps + multiplier.LATENCY + 1 + reduction_cycles(field, self.step)
+            return self._steps(field) + 1
+        return self._steps(field) - 1 + PRODUCT_LATENCY + reduction_cycles(field, self.step)
 
     def square_cycles(self, field: Field) -> int:
-        return 2 + reduction_cycles(field, self.step)
+        """Each of a `square`'s squarings after the first."""
+        forwards = self.full_width and self.keeps_pace(field)
+        return MOVE_LATENCY - forwards + reduction_cycles(field, self.step)
 
     def overlaps(self, field: Field) -> bool:
-        """Internal: whether a product can start behind another, with D free and no third."""
-        steps = len(multiplier.schedule(field.digits(self.digit)))
-        return steps > multiplier.LATENCY and not reduction_cycles(field, self.step)
+        """Internal: whether a request for a product can start behind another."""
+        return self._steps(field) > 2 and self.keeps_pace(field)
+
+    def keeps_pace(self, field: Field) -> bool:
+        """Internal: whether results come as soon as the programs' pacing takes for granted."""
+        return not reduction_cycles(field, self.step)
 
     @property
     def wait_bound(self) -> int:
-        return self.longest_wait(squarings=(1 << ops.COUNT_BITS) - 1)
+        squaring = self.longest_wait(squarings=(1 << ops.COUNT_BITS) - 1)
+        runs = (self._longest_run(op.name, field) for op in ops.PROGRAMS for field in self.fields)
+        return max(squaring, self.longest_wait(squarings=0) + max(runs))
 
     def longest_wait(self, *, squarings: int) -> int:
-        """Internal: the wait bound, where no `square` asks for more than `squarings`."""
+        """Internal: the wait bound with no program, and no more squarings at a time than these."""
 
         def wait(field: Field) -> int:
             # An instruction waits for the result before it, runs, and may wait for its own.
-            in_pipeline = multiplier.LATENCY + 2 + reduction_cycles(field, self.step)
+            in_pipeline = PRODUCT_LATENCY + 1 + reduction_cycles(field, self.step)
             clear = ops.REGISTERS + 3
             product = self.multiply_cycles(field) + 3
-            return in_pipeline + max(clear, product, squarings * self.square_cycles(field))
+            return in_pipeline + max(clear, product, squarings * self.square_cycles(field) + 2)
 
         return max(map(wait, self.fields))
+
+    def _longest_run(self, program: str, field: Field) -> int:
+        def cycles(word: int) -> int:
+            micro = Micro.decode(word)
+            if micro.action == Action.PAUSE or (micro.paced and self.keeps_pace(field)):
+                return self._steps(field) if micro.action in PRODUCTS else 1
+            if micro.action in PRODUCTS:
+                return self.multiply_cycles(field)
+            times = micro.t if micro.action == Action.SQUARE else 1
+            return times * self.square_cycles(field) + self.full_width
+
+        inputs = programs.inputs(self._degrees, field.degree)
+        return self.rom.longest_run(program, cycles, length=field.degree, **inputs)
 
     @property
     def binary_fields(self) -> tuple[Field, ...]:
         return self.fields
 
     def estimated_area(self) -> Area:
-        luts = {32: 1050, 64: 2175}[self.digit] + 4.3 * max(field.degree for field in self.fields)
+        degree = self._degrees[-1]
+        multiplier = {32: 1050, 64: 2175}[self.digit] if self.digit else 800 + 1.95 * degree**1.585
+        luts = multiplier + 4.3 * degree
         for field in self.fields:
             fold = 1.0 if len(field.taps) == 1 else 1.43
             luts += field.degree * (fold + bool(shift_cycles(field, self.step)))
@@ -137,4 +206,10 @@ class Gf2m(Core):
             "OPERAND_A": ops.OPERAND_A,
             "OPERAND_B": ops.OPERAND_B,
             "RESULT": ops.RESULT,
+            "SCALAR": ops.SCALAR,
+            "POINT_X": ops.X,
+            "POINT_Y": ops.Y,
+            "ROOT_OF_B": ops.ROOT,
+            "PRODUCT_X": ops.X1,
+            "PRODUCT_Z": ops.Z1,
         }

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.catalogue.fields import Field
 from litegf.gateware.expressions import wire
-from litegf.gateware.gf2m.limbs import Limbs, total, widths, window
+from litegf.gateware.gf2m.limbs import Limbs, masks, total, widths, window
 from litegf.gateware.gf2m.lookup import per_field
 
 
@@ -83,13 +83,13 @@ class ShiftRegister(wiring.Component):
 class Reducer(wiring.Component):
     """The reducers of several fields, of which `field` picks one by a single set bit.
 
-    The same bit in `reduce` asks for `product` mod f; without it, `result` is `product` cut to
-    m bits. The inputs must hold from `start` until `done`, which is at once unless a shift
-    register has to run.
+    The same bit in `reduce`, a cycle ahead, asks for `product` mod f; without it, `result` is
+    `product` cut to m bits. The inputs must hold from `start` until `done`, which is at once
+    unless a shift register has to run.
     """
 
-    def __init__(self, fields: Sequence[Field], step: int | None) -> None:
-        self._fields, self._step = fields, step
+    def __init__(self, fields: Sequence[Field], step: int | None, *, by_column: bool) -> None:
+        self._fields, self._step, self._by_column = fields, step, by_column
         self._degree = max(field.degree for field in fields)
         super().__init__(
             {
@@ -99,6 +99,7 @@ class Reducer(wiring.Component):
                 "done": Out(1),
             }
         )
+        self.shifts = any(shift_cycles(field, step) for field in fields)
         self.product = [Signal(width) for width in widths(2 * self._degree - 1)]
         self.result = [Signal(width) for width in widths(self._degree)]
 
@@ -106,7 +107,9 @@ class Reducer(wiring.Component):
         m = Module()
         terms = [self._low_half(m)]
         slow, finished = [], []
-        for field, chosen in zip(self._fields, self.reduce, strict=True):
+        for field, upcoming in zip(self._fields, self.reduce, strict=True):
+            choices = masks(m, upcoming, field.degree, by_column=self._by_column)
+            chosen = choices[0][0]
             high = [wire(m, limb) for limb in window(self.product, field.degree, field.degree - 1)]
             if self._step and shift_cycles(field, self._step):
                 register = ShiftRegister(field, self._step)
@@ -117,17 +120,18 @@ class Reducer(wiring.Component):
                 folded = total(m, (window(x, 0, field.degree) for x in (high, [register.result])))
             else:
                 folded = _fold(m, field, high)
-            terms.append(window([Mux(chosen, limb, 0) for limb in folded], 0, self._degree))
+            gated = [each & limb for each, limb in zip(choices, folded, strict=True)]
+            terms.append(window(gated, 0, self._degree))
         m.d.comb += [out.eq(limb) for out, limb in zip(self.result, total(m, terms), strict=True)]
         m.d.comb += self.done.eq(self.start & ~Cat(slow).any() | Cat(finished).any())
         return m
 
     def _low_half(self, m: Module) -> Limbs:
         degrees = sorted({field.degree for field in self._fields})
-        mask = [Cat(1).replicate(degrees[0])]
+        mask: list[Value] = [Cat(1).replicate(degrees[0])]
         for low, high in pairwise(degrees):
             reaches = per_field(m, self.field, [f.degree >= high for f in self._fields])
-            mask.append(reaches.replicate(high - low))
+            mask += masks(m, reaches, high - low, by_column=self._by_column)
         return [
             limb & keep
             for limb, keep in zip(

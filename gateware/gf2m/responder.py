@@ -19,13 +19,14 @@ RESPONDER = wiring.Signature(
 class Responder(wiring.Component):
     """An operation that returns nothing is acknowledged as it arrives, if the response is free."""
 
-    def __init__(self, identity: int, digit: int, digits: int) -> None:
+    def __init__(self, identity: int, digits: int) -> None:
         self._identity = identity
         super().__init__(
             {
                 "acknowledge": In(1),  # a request that returns nothing is being accepted
                 "issued": In(issued_signature(digits)),
-                "s_digit": In(digit),  # the digit of register s that holds the word to read
+                "word": In(WORD_BITS),  # of register s
+                "running": In(1),  # a program, which borrows the response's register to hold `word`
                 "status": In(STATUS_BITS),
                 "state": Out(RESPONDER),
                 "response": Out(stream.Signature(WORD_BITS)),
@@ -36,10 +37,9 @@ class Responder(wiring.Component):
         m = Module()
         held, answers, response = self.issued.held, self.issued.go.answers, self.response
         is_free, owes = self.state.is_free, self.state.owes_acknowledgement
-        index = held.word[: (len(self.s_digit) // WORD_BITS).bit_length() - 1]
         reads = held.answer.word & ~held.bad_register & ~held.bad_number
         value = (
-            Mux(reads, self.s_digit.word_select(index, WORD_BITS), 0)
+            Mux(reads | self.running, self.word, 0)
             | Mux(held.answer.identity, self._identity, 0)
             | Mux(held.answer.status, self.status & ~Status.BUSY.value, 0)
         )
@@ -48,7 +48,7 @@ class Responder(wiring.Component):
         with m.If(is_free):
             m.d.sync += [
                 response.valid.eq(answers | owes | self.acknowledge),
-                response.payload.eq(Mux(answers, value, 0)),
+                response.payload.eq(Mux(answers | self.running, value, 0)),
                 # An answer that leaves as the next request arrives goes first.
                 owes.eq(self.acknowledge & self.issued.work.answers),
             ]

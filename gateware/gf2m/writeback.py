@@ -1,35 +1,34 @@
 """The last stage: fills D, sends it through the reducer to a register, and says when it is in."""
 
+from typing import TYPE_CHECKING
+
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.expressions import wire
+from litegf.gateware.expressions import delayed, wire
 from litegf.gateware.gf2m import operations as ops
 from litegf.gateware.gf2m.datapath import Source
 from litegf.gateware.gf2m.instruction import PROGRESS, REGISTER_BITS, issued_signature
 from litegf.gateware.gf2m.limbs import LIMB_BITS
+from litegf.gateware.gf2m.multiplier import LATENCY
+
+if TYPE_CHECKING:
+    from litegf.gateware.gf2m.parameters import Gf2m
 
 
 class WriteBack(wiring.Component):
-    """It takes the signatures of the loader's `place`, the multiplier's `product` and the
-    datapath's `control`, whose widths depend on the fields."""
+    """It takes the signatures of the loader's `place` and the datapath's `control`, whose widths
+    depend on the fields. `places` are those of the product's step of the cycle before."""
 
-    def __init__(
-        self,
-        digits: int,
-        *,
-        place: wiring.Signature,
-        product: wiring.Signature,
-        control: wiring.Signature,
-    ) -> None:
-        self._digits = digits
+    def __init__(self, core: "Gf2m", *, place: wiring.Signature, control: wiring.Signature) -> None:
+        self._core = core
         super().__init__(
             {
-                "issued": In(issued_signature(digits)),
+                "issued": In(issued_signature(core.digits)),
                 "place": In(place),
-                "product": In(product),
-                "field": In(control.members["reduce"].shape),
+                "places": In(control.members["places"].shape),
+                "field": In(len(core.fields)),
                 "clearing": In(REGISTER_BITS),
                 "control": Out(control),
                 "progress": Out(PROGRESS),
@@ -38,81 +37,86 @@ class WriteBack(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        go, load = self.issued.go, self.issued.held.load
-        product, progress = self.product, self.progress
+        held, go, control, progress = self.issued.held, self.issued.go, self.control, self.progress
         moves = wire(m, go.moves | go.swaps | self.issued.second_copy)
-        # The multiplier has D in the next cycle, and in this one.
-        product_is_next = wire(m, go.multiplies | product.busy & ~product.final)
-        product_has_d = Signal()
-        m.d.sync += product_has_d.eq(product_is_next)
-        self._fill(m, moves, product_is_next, product_has_d)
-        self._route(m, product_has_d)
+        # Bit i describes the step of i + 1 cycles ago.
+        steps = Signal(LATENCY)
+        m.d.sync += steps.eq(Cat(go.multiplies, steps))
+        completes = delayed(m, go.multiplies & held.step.last, LATENCY)
+        self._fill(m, moves, steps)
+        self._route(m, completes)
 
         # A load of A or B, or a clear, is written at once. All else may need the reducer.
-        plain_write = go.clears | go.loads & ~load.to_d
-        ends_d = go.loads & load.to_d & load.ends
-        still_reducing = ~progress.drained & ~self.control.done
-        reducing = moves | ends_d | go.multiplies | product.busy | still_reducing
+        plain_write = go.clears | go.loads & ~held.load.to_d
+        ends_d = go.loads & held.load.to_d & held.load.ends
+        reducing = moves | ends_d | go.multiplies | steps.any() | control.shifting
+        m.d.comb += [
+            control.start.eq(completes | moves | ends_d | plain_write),
+            progress.multiplying.eq(steps.any()),
+        ]
+        # D is busy for as long as is known only once a reducer that shifts has started.
+        may_shift = not all(map(self._core.keeps_pace, self._core.fields))
         m.d.sync += [
-            self.control.start.eq(product.final | moves | ends_d | plain_write),
-            progress.d_is_free.eq(~reducing),
-            progress.drained.eq(~reducing & ~plain_write),
+            progress.d_is_free.eq(
+                ~reducing & ~(may_shift & delayed(m, completes | moves | ends_d))
+            ),
+            progress.drained.eq(~reducing & ~plain_write & ~control.starting),
         ]
         return m
 
-    def _fill(self, m: Module, moves: Value, product_is_next: Value, product_has_d: Value) -> None:
+    def _fill(self, m: Module, moves: Value, steps: Value) -> None:
         """What D takes in, and which of its digits do."""
-        issued, product, control = self.issued, self.product, self.control
+        issued, control = self.issued, self.control
         go, load = issued.go, issued.held.load
-        per_limb = LIMB_BITS // len(product.digit)
-        column = Signal(range(2 * self._digits))
-        with m.If(product.emit):
-            m.d.sync += column.eq(Mux(product.final, 0, column + 1))
+        per_limb = LIMB_BITS // self._core.digit_bits
         # A's and B's loads fill every limb of D, and the register file takes the one that counts.
         everything = wire(m, moves | go.loads & (~load.to_d | load.starts))
-        zero_above_first = go.clears | go.loads & load.starts
+        zeroes = go.clears
+        if not self._core.full_width:
+            zeroes |= delayed(m, go.multiplies & issued.held.step.opens, LATENCY - 1)
+        zero_above_first = zeroes | go.loads & load.starts
         m.d.comb += [
-            control.source.eq(Mux(product_is_next, Source.BUS, issued.upcoming.source)),
-            control.bus.eq(Mux(product_has_d, product.digit.replicate(per_limb), issued.operands)),
+            control.digits.eq(Mux(go.multiplies, issued.held.step.digits, 0)),
+            control.source.eq(issued.held.source),
+            control.arrives.eq(steps[-1]),
+            control.places.eq(delayed(m, Mux(steps[0], self.places, 0), LATENCY - 1)),
+            control.bus.eq(issued.operands),
+            control.adds_bus.eq(issued.work.loads & load.to_d & ~load.starts & ~steps[-1]),
             control.enable.eq(
                 Cat(
-                    everything
-                    | go.loads & self.place.d_limb[i // per_limb]
-                    | product.emit & (column == i)
+                    everything | go.loads & self.place.d_limb[i // per_limb]
                     for i in range(len(control.enable))
                 )
             ),
-            control.zero.eq(Cat(go.clears, zero_above_first.replicate(len(control.zero)))),
+            control.zero.eq(Cat(zeroes, zero_above_first.replicate(len(control.zero)))),
         ]
 
-    def _route(self, m: Module, product_has_d: Value) -> None:
-        """Where D goes. That is set whenever D is free, whether or not the work can go yet."""
-        issued, control, progress = self.issued, self.control, self.progress
+    def _route(self, m: Module, completes: Value) -> None:
+        """Where D goes. That is set in every cycle, whether or not the work can go yet."""
+        issued, chosen = self.issued, self.control.route
         held, work, load = issued.held, issued.work, issued.held.load
 
         def route(register: Value | int, limbs: Value | int, reduce: Value | int) -> None:
-            m.d.sync += [
-                control.d.eq(register),
-                control.write.eq(limbs),
-                control.reduce.eq(Mux(reduce, self.field, 0)),
+            m.d.comb += [
+                chosen.d.eq(register),
+                chosen.write.eq(limbs),
+                chosen.reduce.eq(Mux(reduce, self.field, 0)),
             ]
 
         # A product's instruction has left by the time that the product is complete.
-        keeps_product = Signal()
         with m.If(work.multiplies & held.step.last):
-            m.d.sync += [progress.product_register.eq(held.d), keeps_product.eq(~held.bad_register)]
+            m.d.sync += self.progress.product_register.eq(held.d)
+        target, spoiled = (delayed(m, each, LATENCY) for each in (held.d, held.bad_register))
 
-        with m.If(product_has_d):
-            with m.If(self.product.final):
-                route(progress.product_register, Mux(keeps_product, -1, 0), 1)
-        with m.Elif(progress.d_is_free | issued.second_copy):
-            with m.If(work.clears):
-                route(self.clearing, -1, 0)
-            with m.Elif(work.loads):
-                operand = Mux(load.to_b, ops.OPERAND_B, ops.OPERAND_A)
-                limbs = Mux(load.starts | load.to_d, -1, self.place.limb)
-                register = Mux(load.to_d, ops.RESULT, operand)
-                route(register, Mux(self.place.accepted, limbs, 0), load.to_d)
-            with m.Else():
-                bad = held.bad_register | held.bad_number
-                route(held.d, Mux(bad, 0, -1), held.source == Source.SQUARE)
+        with m.If(completes):
+            route(target, Mux(spoiled, 0, -1), 1)
+        with m.Elif(work.clears):
+            route(self.clearing, -1, 0)
+        with m.Elif(work.loads):
+            operand = Mux(load.to_b, ops.OPERAND_B, ops.OPERAND_A)
+            limbs = Mux(load.starts | load.to_d, -1, self.place.limb)
+            register = Mux(load.to_d, ops.RESULT, operand)
+            route(register, Mux(self.place.accepted, limbs, 0), load.to_d)
+        with m.Else():
+            squares = held.source[:2] == Source.SQUARE.value
+            route(held.d, Mux(held.bad_register | held.bad_number, 0, -1), squares)

@@ -28,6 +28,8 @@ def check(bench, rng):
     program.fill()
     program.load(OPERAND_B, 1)  # `ffmul` objects to a load that the noise left unfinished
     program.improvise(10)
+    program.invert(3, 4, 5)
+    program.read(3)
     program.check(bench)
 
 
@@ -35,3 +37,4 @@ def check_netlist(rng):
     with Testbench(Gf2m(fields=parse_fields("163,233"))) as bench:
         test_gf2m.test_the_papers_instructions(bench)
         test_gf2m.test_random_programs(bench, stall=0.3)
+        test_gf2m.test_scalar_products_are_openssls_in_constant_time(bench)

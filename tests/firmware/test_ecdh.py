@@ -16,7 +16,7 @@ from litegf.host.transport.shell import CommandError
 from litegf.soc.presets import default_preset
 from tests import openssl
 from tests.firmware.errors import ERRORS
-from tests.gf2m_model import multiply
+from tests.gf2m_model import inverse, multiply
 
 NAMED = {name: curve for curve in CURVES for name in (curve.name, curve.nist_name) if name}
 SMALL, K163, K233 = NAMED["sect113r1"], NAMED["K-163"], NAMED["K-233"]
@@ -65,14 +65,6 @@ def nist_file(revision, name):
     path = f"asymmetric/ECDSA/FIPS_186-{revision}/{name}.rsp"
     with cryptography_vectors.open_vector_file(path, "r") as file:
         return file.read()
-
-
-def inverse(field, a):
-    result = 1
-    for _ in range(field.degree - 1):
-        a = multiply(field, a, a)
-        result = multiply(field, result, a)
-    return result
 
 
 def add_points(curve, p, q):

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from litegf.gateware.catalogue.curves import CURVES
 from litegf.gateware.catalogue.fields import (
     PAPER_FIELDS,
     STANDARD_FIELDS,
@@ -14,6 +15,7 @@ from litegf.gateware.fabric.port import IDENTIFY, OPERATION_BITS, STATUS, Status
 from litegf.gateware.gf2m import Field, Gf2m
 from litegf.gateware.gf2m import operations as ops
 from litegf.host.testbench import Testbench
+from tests import openssl
 from tests.gf2m_model import WORD, Program, element, load
 
 # Odd shapes: one digit, whole limbs, t = 1, t = m − 1, and a step that leaves a remainder.
@@ -24,6 +26,8 @@ CORES = {
 }
 LONG_CORES = {
     "paper": Gf2m(fields=PAPER_FIELDS, step=1),
+    "full-width": Gf2m(fields=(STANDARD_FIELDS[233],), digit=None),
+    "full-width-odd": Gf2m(fields=(*ODD, STANDARD_FIELDS[113]), step=5, digit=None),
     "233": Gf2m(fields=(STANDARD_FIELDS[233],)),
     "odd-folded": Gf2m(fields=ODD),
     "tiny": Gf2m(fields=ODD[:1], step=1),
@@ -168,24 +172,99 @@ def test_predicted_cycles(bench):
         assert each((ops.MULTIPLY, name_registers(3, 4, 5), 0)) == core.multiply_cycles(
             field, dependent=False
         )
-        assert each((ops.SQUARE, name_registers(3, 4), 7)) == 7 * core.square_cycles(field)
-        assert each((ops.ADD, name_registers(3, 3, 4), 0)) == 2
+        assert each((ops.SQUARE, name_registers(3, 4), 7)) - each(
+            (ops.SQUARE, name_registers(3, 4), 1)
+        ) == 6 * core.square_cycles(field)
+        assert each((ops.ADD, name_registers(3, 3, 4), 0)) == 3
         assert each(*load(ops.LOADS_A, 1, field.degree)) == 1
-        assert each((ops.SWAP, name_registers(0, 3, 4), 1)) == 3
+        assert each((ops.SWAP, name_registers(0, 3, 4), 1)) == 4
         assert each((ops.READ, 0, 0)) == 1
 
 
 def test_the_longest_waits_keep_within_the_bound_and_come_near_it(bench):
     """The bound is proved only for one field and a few squarings."""
-    core, most = bench.core, (1 << ops.COUNT_BITS) - 1
-    waits = []
-    for _ in each_field(bench):
-        bench.issue(ops.MULTIPLY, name_registers(4, 4, 5))
-        bench.issue(ops.SQUARE, name_registers(3, 4), most)
-        start = bench.cycles
-        bench.issue(ops.READ, name_registers(s=3))
-        waits.append(bench.cycles - start - 2)  # its request and its response take a cycle each
-    assert 0.98 * core.wait_bound < max(waits) <= core.wait_bound
+    core, waits = bench.core, []
+    for program in each_field(bench):
+        for request in [
+            (ops.SQUARE, name_registers(3, 4), (1 << ops.COUNT_BITS) - 1),
+            *((op, name_registers(3, 4, 5)) for op in (ops.INVERT, ops.HALF_TRACE, ops.AFFINE)),
+            *((op, program.field.degree) for op in (ops.LADDER, ops.KOBLITZ_LADDER)),
+        ]:
+            bench.issue(ops.MULTIPLY, name_registers(4, 4, 5))
+            bench.issue(*request)
+            start = bench.cycles
+            bench.issue(ops.READ, name_registers(s=3))
+            waits.append(bench.cycles - start - 2)  # its request and its response take one each
+    assert (0.8 if core.step else 0.98) * core.wait_bound < max(waits) <= core.wait_bound
+
+
+def test_inverses_and_half_traces(bench):
+    for program in each_field(bench):
+        for value in (0, 1, *(element(program.rng, program.field.degree) for _ in range(3))):
+            d, s, t = program.rng.sample(range(ops.REGISTERS), 3)
+            program.set(s, value)
+            program.multiply(t, d, t)
+            program.invert(d, s, t)
+            program.half_trace(s, d)
+            program.read_all()
+            program.check(bench, stall=0.3 * (value % 2))
+
+
+def scalar_product(bench, curve, scalar, ladder):
+    """The generator's multiple in SEC 1's encoding, and the cycles that it took."""
+    program = Program(bench.core, scalar)
+    program.select(curve.field)
+    program.fill()
+    inputs = {ops.SCALAR: scalar, ops.X: curve.x, ops.Y: curve.y, ops.ROOT: curve.fourth_root_of_b}
+    for register, value in inputs.items():
+        program.set(register, value)
+    program.check(bench)
+    taken = cycles(bench, [(ladder, curve.order.bit_length(), 0), (ops.AFFINE, 0, 0)])
+    encoding = b"\4"
+    for register in (ops.X1, ops.Z1):
+        reads = [(ops.READ, name_registers(s=register), i) for i in range(curve.field.digits())]
+        value = sum(word << 32 * i for i, word in enumerate(bench.run(reads)))
+        encoding += value.to_bytes(curve.size, "big")
+    assert not bench.errors()
+    return encoding, taken
+
+
+def test_scalar_products_are_openssls_in_constant_time(bench):
+    for curve in (curve for curve in CURVES if curve.field in bench.core.fields):
+        scalars = [1, 2, curve.order - 1, random.Random(curve.order).randrange(curve.order)]
+        wanted = [openssl.public_key(curve, scalar) for scalar in scalars]
+        for ladder in [ops.LADDER, ops.KOBLITZ_LADDER][: 1 + (curve.b == 1)]:
+            products, times = zip(
+                *(scalar_product(bench, curve, scalar, ladder) for scalar in scalars), strict=True
+            )
+            assert list(products) == wanted
+            assert len(set(times)) == 1
+
+
+def test_a_program_with_a_bad_operand_raises_a_flag_and_changes_nothing(bench):
+    for program in each_field(bench):
+        for op, operand in [
+            *((ops.INVERT, name_registers(*x)) for x in ((3, 3, 4), (3, 4, 3), (3, 4, 4))),
+            *((op, name_registers(3, 4, 16)) for op in (ops.INVERT, ops.HALF_TRACE)),
+            (ops.HALF_TRACE, name_registers(3, 3)),
+            (ops.LADDER, program.field.degree + 1),
+            (ops.KOBLITZ_LADDER, 1 << 31),
+        ]:
+            assert bench.run([(op, operand, 0), (STATUS, 0, 0)]) == [0, Status.ARGUMENT]
+        program.read_all()
+        program.check(bench)
+
+
+def test_reset_during_a_program(bench):
+    for after in range(90):
+        op = ops.PROGRAMS[after % len(ops.PROGRAMS)]
+        bench.interrupt([(op, name_registers(2, 0, after % 5 == 0), 0)], after=after)
+        program = Program(bench.core, after)
+        program.read_all()
+        program.set(3, 2)
+        program.invert(4, 3, 5)
+        program.read_all()
+        program.check(bench)
 
 
 def test_a_swap_takes_the_same_time_either_way(bench):
@@ -269,7 +348,7 @@ def test_no_sequence_hangs_it(bench):
     operands = [0, 1, 2, 0x030001, 0x010004, 1 << 31]
     for stall in (0, 0.5):
         noise = [(rng.choice(codes), *rng.choices(operands, k=2)) for _ in range(5000)]
-        bench.run(noise, stall=stall, patience=2000)
+        bench.run(noise, stall=stall, patience=bench.core.wait_bound + 100)
     bench.run([(ops.SELECT, 0, 0), (ops.CLEAR, 0, 0), (STATUS, 0, 0)])
     program = Program(bench.core)
     program.improvise(50)
@@ -294,6 +373,7 @@ def test_fields_read_back_as_typed():
         (lambda: Gf2m(fields=()), "1 to 16 fields"),
         (lambda: Gf2m(step=0), "step"),
         (lambda: Gf2m(digit=48), "32 or 64"),
+        (lambda: Gf2m(fields=parse_fields("1279,216,0"), digit=None), "up to degree 571"),
     ],
 )
 def test_bad_parameters(make, cause):

@@ -121,6 +121,9 @@ class Circuit:
         assert bit in (ZERO, ONE), f"{name} depends on an operand or on the power-up state"
         return bit == ONE
 
+    def unknown_registers(self):
+        return {q for q, _ in self._registers if self._values[q] is None}
+
     def tick(self, **inputs):
         self.set(**inputs)
         self._settle()

@@ -8,7 +8,7 @@ import pytest
 from litegf.gateware import clmul
 from litegf.gateware.catalogue.fields import parse_fields
 from litegf.gateware.fabric.port import WORD_BITS, name_registers
-from litegf.gateware.gf2m import Gf2m, multiplier, reducer
+from litegf.gateware.gf2m import Gf2m, reducer, schedule
 from litegf.gateware.gf2m import operations as gf2m
 from litegf.gateware.modmul import Modmul, serial
 from litegf.gateware.modmul.algorithms import ALGORITHMS
@@ -100,15 +100,15 @@ def gf2m_multiplies(core):
 
 
 @pytest.mark.parametrize(
-    ("field", "digit"), [("71,6,0", 32), long("113", 32), long("163", 64), long("233", 64)]
+    ("field", "digit"), [("71,6,0", 32), long("113", 32), long("163", 64), long("233", 64), long("113", None)]
 )
 def test_gf2m_multiplies_and_squares(field, digit):
     assert gf2m_multiplies(Gf2m(fields=parse_fields(field), digit=digit))
 
 
 @pytest.mark.long
-def test_gf2m_with_a_schedule_that_skips_a_pair(plant):
-    plant(multiplier.schedule, "if i < column - i", "if i + 1 < column - i")
+def test_gf2m_with_a_schedule_that_skips_a_step(plant):
+    plant(schedule.schedule, "_fewest(digits) +", "_fewest(digits)[:-1] +")
     assert not gf2m_multiplies(SMALL_GF2M)
 
 

@@ -65,11 +65,39 @@ static void test_field(unsigned field) {
     expect(field, "quotient", got, b);
 }
 
+/* A ladder to 2 gives the same x as the formula for a double: x^2 + b/x^2. */
+static void test_ladder(unsigned field, bool koblitz) {
+    enum { X = LGF_GF2M_POINT_X, ROOT = LGF_GF2M_ROOT_OF_B, Z = LGF_GF2M_PRODUCT_Z };
+    uint32_t *got = new_element(), *wanted = new_element();
+    got[0] = 2;
+    lgf_gf2m_reg_load(field, LGF_GF2M_SCALAR, got);
+    lgf_gf2m_reg_load(field, X, got);
+    got[0] = koblitz ? 1 : 3;
+    lgf_gf2m_reg_load(field, ROOT, got);
+    if (koblitz)
+        lgf_gf2m_op_koblitz_ladder(2);
+    else
+        lgf_gf2m_op_ladder(2);
+    /* So X x^2 = Z (x + root)^4, and that is not 0. */
+    lgf_gf2m_reg_add(ROOT, ROOT, X);
+    lgf_gf2m_reg_sqr(ROOT, ROOT, 2);
+    lgf_gf2m_reg_mul(Z, Z, ROOT);
+    lgf_gf2m_reg_sqr(X, X, 1);
+    lgf_gf2m_reg_mul(X, X, LGF_GF2M_PRODUCT_X);
+    lgf_gf2m_reg_store(field, got, X);
+    lgf_gf2m_reg_store(field, wanted, Z);
+    shell_check(lgf_gf2m_inv(field, got, got));
+    shell_check(lgf_gf2m_inv(field, wanted, wanted));
+    expect(field, "double", got, wanted);
+}
+
 static void selftest(void) {
     for (unsigned field = 0; field < LGF_GF2M_FIELD_COUNT; field++) {
         if (lgf_gf2m_fields[field].degree == LGF_GF2M_MAX_DEGREE)
             test_registers(field);
         test_field(field);
+        test_ladder(field, false);
+        test_ladder(field, true);
     }
     lgf_gf2m_wipe();
     shell_check(lgf_gf2m_finish());

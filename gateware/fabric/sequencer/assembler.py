@@ -1,6 +1,6 @@
 """Checks programs, and lays them out as the words of a ROM."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,8 @@ Body = tuple[int | Call, ...]
 
 # The words that are already on their way when one takes effect.
 PREFETCH = 2
+# The cycles in which no operation leaves: for a call, and for a body that needs an END.
+CALL_CYCLES, END_CYCLES = 5, 3
 
 
 class Kind(enum.Enum, shape=2):
@@ -23,6 +25,10 @@ class Kind(enum.Enum, shape=2):
 
 def _closes_early(body: Body) -> bool:
     return len(body) > PREFETCH and all(isinstance(step, int) for step in body[-PREFETCH - 1 :])
+
+
+def _times(step: Call, inputs: Mapping[str, int]) -> int:
+    return step.times if isinstance(step.times, int) else inputs[step.times.name]
 
 
 def _depth(body: Body) -> int:
@@ -51,12 +57,24 @@ class Rom:
                 if isinstance(step, int):
                     yield step
                     continue
-                for _ in range(
-                    step.times if isinstance(step.times, int) else inputs[step.times.name]
-                ):
+                for _ in range(_times(step, inputs)):
                     yield from run(step.body)
 
         return run(self.programs[program])
+
+    def longest_run(self, program: str, cycles: Callable[[int], int], **inputs: int) -> int:
+        """The most cycles that a program takes, given the most that each operation does."""
+
+        def run(body: Body) -> int:
+            steps = (
+                cycles(step)
+                if isinstance(step, int)
+                else CALL_CYCLES + _times(step, inputs) * run(step.body)
+                for step in body
+            )
+            return sum(steps) + END_CYCLES * (not _closes_early(body))
+
+        return PREFETCH + run((Call(1, self.programs[program]),))
 
     @cached_property
     def _entries(self) -> Body:

@@ -9,7 +9,10 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, memory, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from litegf.gateware.expressions import wire
 from litegf.gateware.fabric.sequencer.assembler import Kind, Rom
+
+_PAGE_BITS = 6
 
 
 class Sequencer(wiring.Component):
@@ -41,16 +44,10 @@ class Sequencer(wiring.Component):
         loop_layout = data.StructLayout({"first": address_shape, "remaining": count_bits})
         frame_layout = data.StructLayout({"loop": loop_layout, "resume": address_shape})
 
-        m.submodules.rom = words = memory.Memory(
-            shape=rom.layout.size,
-            depth=len(rom.words),
-            init=rom.words,
-            attrs={"rom_style": "block" if self._block_ram else "logic"},
-        )
         m.submodules.stack = stack = memory.Memory(
             shape=frame_layout, depth=max(2, rom.depth), init=[]
         )
-        fetch, push, top = words.read_port(), stack.write_port(), stack.read_port(domain="comb")
+        push, top = stack.write_port(), stack.read_port(domain="comb")
 
         address, fetched_address = (Signal(address_shape, reset_less=True) for _ in range(2))
         payload = Signal(rom.layout["payload"].shape, reset_less=True)
@@ -62,11 +59,12 @@ class Sequencer(wiring.Component):
         opens = Signal()  # the cycle after a call, which then turns
 
         advance = Signal()
-        word, call = rom.layout(fetch.data), rom.call_layout(payload[: rom.call_layout.size])
+        word, call = (
+            rom.layout(self._fetch(m, address, advance)),
+            rom.call_layout(payload[: rom.call_layout.size]),
+        )
         m.d.comb += [
             advance.eq(Mux(operation.valid, operation.ready, ~calls | self.steady)),
-            fetch.addr.eq(address),
-            fetch.en.eq(advance),
             operation.payload.eq(payload),
             push.addr.eq(level),
             push.data.loop.eq(loop),
@@ -112,3 +110,22 @@ class Sequencer(wiring.Component):
         with m.If(~self.busy):
             m.d.sync += [address.eq(Cat(0, self.program)), self.busy.eq(self.start)]
         return m
+
+    def _fetch(self, m: Module, address: Value, enable: Value) -> Value:
+        """The word at `address`, a cycle later. A ROM in LUTs is read a page at a time, which is
+        one level of them, and the page is chosen after the register."""
+        words, width = self._rom.words, self._rom.layout.size
+        bits = len(address) if self._block_ram else _PAGE_BITS
+        pages = []
+        for first in range(0, len(words), 1 << bits):
+            part = words[first : first + (1 << bits)]
+            style = {"rom_style": "block" if self._block_ram else "logic"}
+            page = memory.Memory(shape=width, depth=1 << bits, init=part, attrs=style)
+            m.submodules[f"page_{len(pages)}"] = page
+            port = page.read_port()
+            m.d.comb += [port.addr.eq(address), port.en.eq(enable)]
+            pages.append(port.data)
+        number = Signal(len(address[bits:]), reset_less=True)
+        with m.If(enable):
+            m.d.sync += number.eq(address[bits:])
+        return wire(m, Cat(pages).word_select(number, width))

@@ -1,17 +1,19 @@
 from litegf.gateware.catalogue.fields import parse_fields
+from litegf.gateware.fabric.port import is_one_of
 from litegf.gateware.gf2m import Gf2m
 from litegf.gateware.gf2m import operations as ops
 from litegf.gateware.gf2m.issue import Issue
 from litegf.gateware.gf2m.responder import Responder
 from tests.proofs.builds import Bug, Build
 
-CUT = "w:s_digit w:t_digit"
+CUT = "w:word"
 SQUARINGS = 3  # a thousand are too long a wait to prove
 
 
 def few_squarings(proof, component):
     request = component.port.request.p
     proof.assume(request.b[: ops.COUNT_BITS] <= SQUARINGS, when=request.op == ops.SQUARE.code)
+    proof.assume(~is_one_of(request.op, ops.PROGRAMS))  # see test_gf2m_programs.py
 
 
 CORE = Gf2m(fields=parse_fields("113"))

@@ -1,7 +1,5 @@
 #include "lib/ecdh.h"
 
-#include <string.h>
-
 #include "support/secret.h"
 #include "support/wipe_stack.h"
 
@@ -11,13 +9,8 @@
 #include "lib/curves/binary/on_gf2m.h"
 #endif
 
-/* The point (X, Y); its multiples X1/Z1 and X2/Z2; a constant of the curve; and temporaries. */
-enum { X = FIRST_REGISTER, Y, X1, Z1, X2, Z2, C, T1, T2, T3 };
-
 typedef uint32_t element[LGF_GF2M_MAX_WORDS];
 typedef const struct lgf_ecdh_curve *curve_t;
-
-static const element ONE = {1};
 
 static unsigned degree(curve_t curve) {
     return lgf_gf2m_fields[curve->field].degree;
@@ -76,11 +69,7 @@ static int read_scalar(curve_t curve, uint32_t *words, const uint8_t *scalar, si
 /* Whether z^2 + z = s has a solution, which is when the trace of s is 0. If so, d is one.
  * It is the half trace, which needs an odd m. Changes T3. */
 static bool solve(struct machine *m, unsigned d, unsigned s) {
-    square(m, d, s, 0);
-    for (unsigned i = lgf_gf2m_fields[m->field].degree / 2; i; i--) {
-        square(m, d, d, 2);
-        add(m, d, d, s);
-    }
+    half_trace(m, d, s);
     square(m, T3, d, 1);
     add(m, T3, T3, d);
     add(m, T3, T3, s);
@@ -123,79 +112,13 @@ static int accept_point(struct machine *m, curve_t curve, const struct lgf_ecdh_
     return check_point(m, curve);
 }
 
-/* The ladder, in López and Dahab's coordinates. */
+/* Scalar products. */
 
 static bool is_koblitz(curve_t curve) {
-    return !memcmp(curve->b, ONE, sizeof ONE);
-}
-
-/* Doubles X1/Z1, given their product in T3, and Z1 times the fourth root of b in Z1. */
-LGF_GF2M_INLINE void finish_doubling(struct machine *m) {
-    add(m, X1, X1, Z1);
-    square(m, X1, X1, 2);
-    square(m, Z1, T3, 1);
-}
-
-/* X1/Z1 = k(X, Y), and X2/Z2 the next multiple. The formulas hold at infinity, so the ladder starts
- * there and takes the scalar's leading zeros like any other bits. */
-static void ladder(struct machine *m, curve_t curve, const uint32_t *k) {
-    const bool koblitz = is_koblitz(curve);
-    load(m, C, curve->fourth_root_of_b);
-    load(m, X1, ONE);
-    add(m, Z1, X1, X1);
-    square(m, X2, X, 0);
-    square(m, Z2, X1, 0);
-    uint32_t swapped = 0;
-    for (unsigned i = curve->order_bits; i--;) {
-        uint32_t bit = k[i / 32] >> i % 32 & 1;
-        swap(m, X1, X2, swapped ^ bit);
-        swap(m, Z1, Z2, swapped ^ bit);
-        swapped = bit;
-        /* No product here needs the one before it, so the core overlaps them. */
-        multiply(m, T1, X1, Z2);
-        multiply(m, T2, X2, Z1);
-        multiply(m, T3, X1, Z1);
-        if (!koblitz)
-            multiply(m, Z1, Z1, C);
-        multiply(m, X2, T1, T2);
-        finish_doubling(m);
-        add(m, Z2, T1, T2);
-        square(m, Z2, Z2, 1);
-        multiply(m, T1, Z2, X);
-        add(m, X2, X2, T1);
-    }
-    swap(m, X1, X2, swapped);
-    swap(m, Z1, Z2, swapped);
-}
-
-/* Leaves the ladder's result in (X1, T1). With w = x + X1/Z1, its y is
- * w ((X1 + x Z1)(X2 + x Z2) + (x^2 + y) Z1 Z2) / (x Z1 Z2) + y. */
-static void recover_y(struct machine *m) {
-    /* With k = n - 1 the next multiple is infinity, and the result is (x, x + y). */
-    uint32_t negated = is_zero(m, Z2);
-    multiply(m, T3, Z1, Z2);
-    multiply(m, Z1, Z1, X);
-    multiply(m, Z2, Z2, X);
-    add(m, Z1, Z1, X1);
-    add(m, X2, X2, Z2);
-    multiply(m, X2, X2, Z1);
-    square(m, T1, X, 1);
-    add(m, T1, T1, Y);
-    multiply(m, T1, T1, T3);
-    add(m, X2, X2, T1);
-
-    multiply(m, T3, T3, X);
-    invert(m, T2, T3, T1);
-    multiply(m, X1, X1, Z2);
-    multiply(m, X1, X1, T2);
-    multiply(m, X2, X2, T2);
-    add(m, T1, X1, X);
-    multiply(m, T1, T1, X2);
-    add(m, T1, T1, Y);
-
-    add(m, Y, Y, X);
-    swap(m, X1, X, negated);
-    swap(m, T1, Y, negated);
+    uint32_t others = curve->b[0] ^ 1;
+    for (unsigned i = 1; i < lgf_gf2m_words(curve->field); i++)
+        others |= curve->b[i];
+    return !others;
 }
 
 /* Leaves the x of the ladder's result, times `factor`, in X1. */
@@ -203,7 +126,9 @@ static void recover_x(struct machine *m, unsigned factor) {
     for (; factor > 1; factor /= 2) {
         multiply(m, T3, X1, Z1);
         multiply(m, Z1, Z1, C);
-        finish_doubling(m);
+        add(m, X1, X1, Z1);
+        square(m, X1, X1, 2);
+        square(m, Z1, T3, 1);
     }
     invert(m, T2, Z1, T1);
     multiply(m, X1, X1, T2);
@@ -234,10 +159,11 @@ static __attribute__((noinline)) int compute(curve_t curve, const uint8_t *scala
         load(&m, X, curve->generator.x);
         load(&m, Y, curve->generator.y);
     }
-    ladder(&m, curve, k);
+    load(&m, C, curve->fourth_root_of_b);
+    ladder(&m, k, curve->order_bits, is_koblitz(curve));
     if (product) {
         recover_y(&m);
-        store(&m, result.y, T1);
+        store(&m, result.y, Z1);
     } else {
         recover_x(&m, factor);
     }
