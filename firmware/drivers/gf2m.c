@@ -2,10 +2,6 @@
 
 #include "support/secret.h"
 
-#if __has_include(<generated/csr.h>)
-#include <generated/csr.h>
-#endif
-
 enum { A = LGF_GF2M_OPERAND_A, B = LGF_GF2M_OPERAND_B, RESULT = LGF_GF2M_RESULT };
 
 /* A custom instruction straight after a load or store stalls, so words move in groups: as many as
@@ -131,6 +127,22 @@ LGF_GF2M_INLINE int deliver(unsigned field, uint32_t *result) {
     return error;
 }
 
+/* Sums and remainders share one copy for each field. With one each, the four calls from memory to
+ * memory would not fit the instruction cache around a caller. */
+#define DELIVERY(number, ...)                                                                      \
+    static __attribute__((noinline, unused)) int delivery_##number(uint32_t *result) {             \
+        return deliver(number % LGF_GF2M_FIELD_COUNT, result);                                     \
+    }
+LGF_GF2M_EACH_NUMBER(DELIVERY, )
+
+#define DELIVERY_CASE(number, ...)                                                                 \
+    if (field == number)                                                                           \
+        return delivery_##number(result);
+LGF_GF2M_INLINE int shared_delivery(unsigned field, uint32_t *result) {
+    LGF_GF2M_EACH_NUMBER(DELIVERY_CASE, )
+    return LGF_ERROR_UNSUPPORTED;
+}
+
 LGF_GF2M_INLINE int add(unsigned field, uint32_t *sum, const uint32_t *a, const uint32_t *b) {
     uint32_t copy[SHORT];
     lgf_gf2m_select(field);
@@ -140,7 +152,7 @@ LGF_GF2M_INLINE int add(unsigned field, uint32_t *sum, const uint32_t *a, const 
     send(A, a, lgf_gf2m_words(field));
     send(B, b, lgf_gf2m_words(field));
     lgf_gf2m_reg_add(RESULT, A, B);
-    return deliver(field, sum);
+    return shared_delivery(field, sum);
 }
 
 LGF_GF2M_INLINE int square(unsigned field, uint32_t *result, const uint32_t *a) {
@@ -153,7 +165,7 @@ LGF_GF2M_INLINE int square(unsigned field, uint32_t *result, const uint32_t *a) 
 LGF_GF2M_INLINE int reduce(unsigned field, uint32_t *remainder, const uint32_t *d) {
     lgf_gf2m_select(field);
     send(RESULT, d, LGF_GF2M_WORDS(2 * lgf_gf2m_fields[field].degree - 1));
-    return deliver(field, remainder);
+    return shared_delivery(field, remainder);
 }
 
 LGF_GF2M_INLINE int load(unsigned field, unsigned d, const uint32_t *element) {
@@ -205,14 +217,6 @@ void lgf_gf2m_reg_inv(unsigned field, unsigned d, unsigned s, unsigned scratch) 
         refuse();
     else
         lgf_gf2m_op_invert(LGF_NAME_REGISTERS(d, s, scratch));
-}
-
-void lgf_gf2m_await(void) {
-#ifdef CSR_GF2M_STATUS_ADDR
-    (void)gf2m_status_read(); /* it lags the core by a few cycles */
-    while (gf2m_status_read() & LGF_STATUS_BUSY)
-        continue;
-#endif
 }
 
 int lgf_gf2m_inv(unsigned field, uint32_t *inverse, const uint32_t *a) {

@@ -61,10 +61,6 @@ LGF_GF2M_INLINE void lgf_gf2m_reg_swap(unsigned s, unsigned t, uint32_t conditio
 /* The three registers must differ. It gives 0 for 0. */
 void lgf_gf2m_reg_inv(unsigned field, unsigned d, unsigned s, unsigned scratch);
 
-/* Waits on the core's CSR, with interrupts free to come. Any operation would wait for a program
- * too, but would hold them off until it ends. */
-void lgf_gf2m_await(void);
-
 /* Waits for the core, and returns its error, if any, since the last call that reported one. */
 LGF_GF2M_INLINE int lgf_gf2m_finish(void) {
     uint32_t status = lgf_gf2m_op_status();

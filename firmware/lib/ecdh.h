@@ -5,7 +5,8 @@
  * whether the call fails. Points that come in are public, and every call validates them. A call
  * that fails leaves its output alone, and every call leaves no secret in the core or on the stack.
  *
- * An interrupt handler must not use the core meanwhile. */
+ * An interrupt handler must not use the core meanwhile. On `gf2m`, interrupts wait for the ladder.
+ */
 #pragma once
 
 #include "drivers/gf2m_fields.h"

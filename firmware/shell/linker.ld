@@ -50,6 +50,8 @@ SECTIONS
 		*(.text.lgf_gf2m_mul)
 		*shell/commands/gf2m.c.o(.text.gf2m)
 		*(.text.lgf_gf2m_add)
+		*(.text.lgf_gf2m_reduce)
+		*drivers/gf2m.c.o(.text.delivery_*)
 		/* Other drivers and libraries lie together, so that they seldom share a line's index. */
 		*drivers/*(.text .text.*)
 		*support/*(.text .text.*)

@@ -63,15 +63,14 @@ def test_the_length_of_a_typed_secret_changes_no_count(soc, command, digits):
 
 @pytest.mark.long_except("233,*", "163,*")
 @pytest.mark.parametrize("field", STANDARD_FIELDS.values(), ids=str)
-def test_gf2m_s_simpler_operations_cost_no_more_than_a_product(soc, field):
+def test_gf2m_s_simpler_operations_cost_little_more_than_a_product(soc, field):
     soc.command(f"gf2m sqr {field} 3")  # a change of field takes time
     product, total, square, remainder = (
         soc.command(f"gf2m {operation} {field} {operands}").cycles
         for operation, operands in (("mul", "3 5"), ("add", "3 5"), ("sqr", "3"), ("reduce", "3"))
     )
-    assert max(total, square) <= product
-    # The cache has no room for `reduce` too beside their caller, whose three lines it may evict.
-    assert remainder <= product + 3 * 22
+    # One miss in the instruction cache would add 22.
+    assert max(total, square, remainder) < product + 22
 
 
 def test_no_source_is_arranged_for_a_timer():

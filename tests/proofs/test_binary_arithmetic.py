@@ -100,7 +100,8 @@ def gf2m_multiplies(core):
 
 
 @pytest.mark.parametrize(
-    ("field", "digit"), [("71,6,0", 32), long("113", 32), long("163", 64), long("233", 64), long("113", None)]
+    ("field", "digit"),
+    [("71,6,0", 32), long("113", 32), long("163", 64), long("233", 64), long("113", None)],
 )
 def test_gf2m_multiplies_and_squares(field, digit):
     assert gf2m_multiplies(Gf2m(fields=parse_fields(field), digit=digit))

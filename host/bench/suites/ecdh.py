@@ -13,7 +13,7 @@ from litegf.host.transport.shell import Shell
 _K233 = next(curve for curve in CURVES if curve.nist_name == "K-233")
 _PAPER_CYCLES = 774_562
 # With the generator, and with a peer's point.
-_TARGETS = {"K-233": (36_000, 39_000), "B-571": (240_000, None)}
+_TARGETS = {"K-233": (18_500, 22_000), "B-571": (145_000, None)}
 
 
 def _figures(shell: Shell, curve: Curve, *, on_gf2m: bool) -> list[Figure]:

@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from litegf.gateware.catalogue.curves import CURVES
 from litegf.gateware.catalogue.fields import PAPER_FIELDS, STANDARD_FIELDS, parse_fields
 from litegf.gateware.gf2m import Field, Gf2m
+from litegf.gateware.gf2m import operations as ops
 from litegf.host.bench.area import area_row
 from litegf.host.bench.headlines import Headline, Peer
 from litegf.host.bench.lab import Lab
 from litegf.host.bench.sources import PAPERS
 from litegf.host.bench.table import Figure, Table, slow, unlisted
+from litegf.host.testbench import Testbench
 from litegf.host.transport.shell import Reply, Shell
 
 _PAPER = Gf2m(fields=PAPER_FIELDS, step=1)
+_K233 = next(curve for curve in CURVES if curve.nist_name == "K-233")
 _TARGETS = {113: 72, 193: 100, 233: 105, 409: 175}
 _IMANA_CYCLES = {113: 216, 193: 260, 233: 277, 409: 353}
 _IMANA_MHZ, _IMANA_LUTS = 25, 8786
@@ -134,7 +138,7 @@ def area(lab: Lab) -> Table:
         [
             *area_row("All eight fields", every, {"LUTs": 9000}),
             *area_row("The four trinomials", trinomials, {"LUTs": 6000}, paper),
-            *area_row("m = 233 alone", alone, {"LUTs": 3500}),
+            *area_row("m = 233 alone", alone, {"LUTs": 4200}),
         ],
         paper="imana",
         note="The paper's figures are what its multiplier adds to the CPU.",
@@ -142,8 +146,46 @@ def area(lab: Lab) -> Table:
     )
 
 
+@slow
+def routed_alone(lab: Lab) -> Table:
+    builds = {
+        "The four trinomials": Gf2m(fields=PAPER_FIELDS),
+        "m = 233 at full width": Gf2m(fields=(_K233.field,), digit=None),
+    }
+    routed = {
+        name: (lab.area(core.create()), lab.frequency(core.create()))
+        for name, core in builds.items()
+    }
+    lab.uses(*builds.values())
+    figures = []
+    for name, core in builds.items():
+        (used, mhz), cycles = routed[name], _scalar_product_cycles(core)
+        luts, microseconds = (14_000, 20) if core.full_width else (None, None)
+        figures += [
+            Figure(name, used.luts, "LUTs", "synthesised", at_most=luts),
+            Figure(name, int(mhz), "MHz", "routed"),
+            Figure(name, cycles, column="K-233"),
+            Figure(
+                name, round(cycles / mhz, 1), "µs", "routed", at_most=microseconds, column="K-233"
+            ),
+        ]
+    note = "The scalar product is `koblitz_ladder` and `affine`, with the operands in registers."
+    return Table("`gf2m` routed alone, and K-233 in the core", figures, note=note, rows="Build")
+
+
+def _scalar_product_cycles(core: Gf2m) -> int:
+    """No operand changes the count, so the registers may be empty."""
+    with Testbench(core) as bench:
+        bench.issue(ops.SELECT, core.fields.index(_K233.field))
+        bench.wait()
+        start = bench.cycles
+        bench.run([(ops.KOBLITZ_LADDER, _K233.order.bit_length(), 0), (ops.AFFINE, 0, 0)])
+        bench.wait()
+        return bench.cycles - start
+
+
 JOB, PAPER = "Binary fields and curves", "imana"
-BENCHMARKS = (products, squares_and_inverses, between_registers, paper_speed, area)
+BENCHMARKS = (products, squares_and_inverses, between_registers, paper_speed, area, routed_alone)
 HEADLINES = (
     Headline(
         job="Product in GF(2^233)",

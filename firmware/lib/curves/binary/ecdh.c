@@ -146,8 +146,7 @@ static __attribute__((noinline)) int compute(curve_t curve, const uint8_t *scala
                                              struct lgf_ecdh_point *product, uint8_t *secret,
                                              unsigned factor) {
     struct machine m;
-    struct lgf_ecdh_point result = {0};
-    element k;
+    element k, x, y;
     int error = read_scalar(curve, k, scalar, size);
     if (error)
         return error;
@@ -163,17 +162,21 @@ static __attribute__((noinline)) int compute(curve_t curve, const uint8_t *scala
     ladder(&m, k, curve->order_bits, is_koblitz(curve));
     if (product) {
         recover_y(&m);
-        store(&m, result.y, Z1);
+        store(&m, y, Z1);
     } else {
         recover_x(&m, factor);
     }
-    store(&m, result.x, X1);
+    store(&m, x, X1);
     if ((error = finish(&m, LGF_OK)))
         return error;
-    if (product)
-        *product = result;
-    else
-        to_bytes(secret, lgf_ecdh_size(curve), result.x);
+    if (!product) {
+        to_bytes(secret, lgf_ecdh_size(curve), x);
+        return LGF_OK;
+    }
+    for (unsigned i = 0, words = lgf_gf2m_words(curve->field); i < LGF_GF2M_MAX_WORDS; i++) {
+        product->x[i] = i < words ? x[i] : 0;
+        product->y[i] = i < words ? y[i] : 0;
+    }
     return LGF_OK;
 }
 

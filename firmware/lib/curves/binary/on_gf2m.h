@@ -51,5 +51,4 @@ LGF_GF2M_INLINE void ladder(struct machine *m, const uint32_t *k, unsigned bits,
         lgf_gf2m_op_koblitz_ladder(bits);
     else
         lgf_gf2m_op_ladder(bits);
-    lgf_gf2m_await();
 }

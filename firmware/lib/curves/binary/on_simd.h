@@ -89,7 +89,7 @@ static inline void half_trace(struct machine *m, unsigned d, unsigned s) {
 
 /* X1/Z1 = k(X, Y), and X2/Z2 the next multiple, in López and Dahab's coordinates. The formulas hold
  * at infinity, so the ladder starts there and takes leading zeros like any other bits. */
-static void ladder(struct machine *m, const uint32_t *k, unsigned bits, bool koblitz) {
+static inline void ladder(struct machine *m, const uint32_t *k, unsigned bits, bool koblitz) {
     square(m, X1, X, 0);
     add(m, Z1, X, X);
     square(m, X2, X, 1);
@@ -119,7 +119,7 @@ static void ladder(struct machine *m, const uint32_t *k, unsigned bits, bool kob
 }
 
 /* Leaves the ladder's result in (X1, Z1), as `affine` in gateware/gf2m/programs.py does. */
-static void recover_y(struct machine *m) {
+static inline void recover_y(struct machine *m) {
     multiply(m, T3, Z1, Z2);
     multiply(m, Z1, Z1, X);
     multiply(m, Z2, Z2, X);
