@@ -189,8 +189,8 @@ class Gf2m(Core):
 
     def estimated_area(self) -> Area:
         degree = self._degrees[-1]
-        multiplier = {32: 1050, 64: 2175}[self.digit] if self.digit else 800 + 1.95 * degree**1.585
-        luts = multiplier + 4.3 * degree
+        multiplier = {32: 1475, 64: 2600}[self.digit] if self.digit else 800 + 1.95 * degree**1.585
+        luts = multiplier + 5.3 * degree
         for field in self.fields:
             fold = 1.0 if len(field.taps) == 1 else 1.43
             luts += field.degree * (fold + bool(shift_cycles(field, self.step)))
