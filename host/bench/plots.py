@@ -35,7 +35,7 @@ def chart(path: Path, height: float) -> Iterator["Axes"]:
         sheet.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
 
 
-def label_points(axes: "Axes", points: Sequence[tuple[float, float, str]]) -> None:
+def label_points(axes: Any, points: Sequence[tuple[float, float, str]]) -> None:
     """Names each point on its left, unless an earlier name is in the way. Call it last."""
     axes.figure.draw_without_rendering()
     taken: list[Any] = []

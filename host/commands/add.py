@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("flags", nargs=argparse.REMAINDER, help=argparse.SUPPRESS).required = False
     parser.add_argument("--cores", type=name_list, action="extend", help=f"of {','.join(CORES)}")
     parser.add_argument("--no-dma", dest="dma", action="store_false", help="the CPU moves all data")
+    parser.add_argument("--no-bios-command", action="store_true", help="for a ROM that is full")
     add_shell_options(parser)
     parser.set_defaults(omit=(), shell_sources=())
     for core in CORES.values():
@@ -44,7 +45,11 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(f"{late[0]} goes before the target, as all after it is the target's own")
     firmware.check_shell_options(args.omit, args.shell_sources)
     additions = Additions(
-        cores=cores, dma=args.dma, omit=("bench", *args.omit), shell_sources=args.shell_sources
+        cores=cores,
+        dma=args.dma,
+        bios_command=not args.no_bios_command,
+        omit=("bench", *args.omit),
+        shell_sources=args.shell_sources,
     )
     try:
         with additions.in_place():

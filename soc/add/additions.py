@@ -33,6 +33,7 @@ _SHELL_FILES = ("shell.bin", "shell.elf")
 class Additions:
     cores: tuple[Core, ...]
     dma: bool
+    bios_command: bool
     omit: tuple[str, ...]
     shell_sources: tuple[Path, ...]
     builders: list[Any] = field(default_factory=list)  # each that the target has made
@@ -87,7 +88,8 @@ class Additions:
     def _add_software(self, builder: Any, added: list[CoreInstance]) -> None:
         soc = builder.soc
         firmware.add_library(builder)
-        add_bios_command(builder, added)
+        if self.bios_command:
+            add_bios_command(builder, added)
         if builder.compile_software:
             prerequisites.require(prerequisites.FIRMWARE)
             litex_versions.check_picolibc()

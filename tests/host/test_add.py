@@ -75,7 +75,9 @@ def test_a_boards_own_flags_choose_the_part_and_load_it(tmp_path):
 
 
 def test_a_users_file_runs_beside_its_own_modules(tmp_path):
-    built(tmp_path, "--cores", "modmul", own_target(tmp_path))
+    built(tmp_path, "--cores", "modmul", "--no-bios-command", own_target(tmp_path))
+    variables = (tmp_path / "build/sim/software/include/generated/variables.mak").read_text()
+    assert "liblitegf" in variables and "liblitegf_bios" not in variables
     assert "#define LGF_HAS_MODMUL 1" in header(tmp_path / "build/sim")
 
 
