@@ -1,10 +1,26 @@
 #include "drivers/mpint.h"
 
-#include <stdbool.h>
-
 #include "support/words.h"
 
-enum { DIGIT_WORDS = LGF_MPINT_DIGIT_BITS / 32 };
+enum { DIGIT_WORDS = LGF_MPINT_DIGIT_BITS / 32, FORM_WORDS = 8 };
+
+/* What waiting for programs has taken from the core's status. */
+static uint32_t flags;
+
+static void begin_modulus(const uint32_t *modulus, unsigned count) {
+    flags = 0;
+    lgf_mpint_op_status();
+    lgf_mpint_op_length(count / DIGIT_WORDS);
+    lgf_mpint_write(LGF_MPINT_MODULUS, modulus, count);
+}
+
+static bool is_p256(const uint32_t *modulus, unsigned count) {
+    static const uint32_t p256[FORM_WORDS] = LGF_MPINT_P256;
+    bool same = count == FORM_WORDS;
+    for (unsigned i = 0; same && i < FORM_WORDS; i++)
+        same = modulus[i] == p256[i];
+    return same;
+}
 
 /* Writes -1/P mod R: the number whose product with P is all ones, found a word at a time. */
 static void write_inverse(const uint32_t *modulus, unsigned count) {
@@ -22,16 +38,26 @@ static void write_inverse(const uint32_t *modulus, unsigned count) {
     }
 }
 
+void lgf_mpint_begin_modulus(const uint32_t *modulus, unsigned count) {
+    begin_modulus(modulus, count);
+    if (is_p256(modulus, count))
+        lgf_mpint_op_form(LGF_MPINT_FORM_P256);
+}
+
 int lgf_mpint_set_modulus(const uint32_t modulus[LGF_MPINT_WORDS]) {
     if (modulus[0] % 2 == 0)
         return LGF_ERROR_RANGE;
     unsigned bits = lgf_words_bits(modulus, LGF_MPINT_WORDS);
     unsigned digits = (bits - 1) / LGF_MPINT_DIGIT_BITS + 1, count = digits * DIGIT_WORDS;
-    lgf_mpint_op_status();
-    lgf_mpint_op_length(digits);
-    lgf_mpint_write(LGF_MPINT_MODULUS, modulus, count);
+    lgf_mpint_begin_modulus(modulus, count);
     write_inverse(modulus, count);
     return count;
+}
+
+void lgf_mpint_set_modulus_25519(void) {
+    static const uint32_t p[FORM_WORDS] = LGF_MPINT_P25519;
+    begin_modulus(p, FORM_WORDS);
+    lgf_mpint_op_form(LGF_MPINT_FORM_P25519);
 }
 
 /* A longer run would reach into the next register. The core flags it, for lgf_mpint_finish. */
@@ -55,10 +81,33 @@ void lgf_mpint_read(uint32_t *words, unsigned reg, unsigned count) {
         words[i] = lgf_mpint_op_read(reg * LGF_MPINT_WORDS + i);
 }
 
+uint32_t lgf_mpint_any(unsigned reg, unsigned count) {
+    uint32_t any = 0;
+    for (unsigned i = 0; i < count; i++)
+        any |= lgf_mpint_op_read(reg * LGF_MPINT_WORDS + i);
+    return any;
+}
+
+void lgf_mpint_set_scalar(const uint32_t *words, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        lgf_mpint_op_scalar(i, words[count - 1 - i]);
+}
+
+void lgf_mpint_run(unsigned program, unsigned count, bool flag) {
+    lgf_mpint_op_run(program, count | flag << LGF_MPINT_COUNT_BITS);
+    uint32_t status, seen = 0;
+    do
+        seen |= status = lgf_mpint_op_status();
+    while (status & LGF_STATUS_BUSY);
+    flags |= seen;
+}
+
 int lgf_mpint_finish(void) {
     /* A read waits in the core, so the time doesn't depend on the phase of a polling loop. */
     lgf_mpint_op_read(LGF_MPINT_MODULUS * LGF_MPINT_WORDS);
-    return lgf_status_error(lgf_mpint_op_status());
+    uint32_t status = flags | lgf_mpint_op_status();
+    flags = 0;
+    return lgf_status_error(status);
 }
 
 void lgf_mpint_clear_accumulators(void) {
@@ -67,12 +116,15 @@ void lgf_mpint_clear_accumulators(void) {
 }
 
 void lgf_mpint_wipe(void) {
-    for (unsigned reg = 0; reg < LGF_MPINT_REGISTERS; reg++)
-        lgf_mpint_sub(reg, reg, reg);
-    for (unsigned entry = 0; entry < LGF_MPINT_ENTRIES; entry++)
-        lgf_mpint_stash(entry, 0);
+    enum { HALF = LGF_MPINT_WORDS, UPPER = LGF_MPINT_REGISTERS - HALF };
+    _Static_assert(LGF_MPINT_ENTRIES == 2 * HALF && UPPER <= HALF, "one loop doesn't cover all");
+    for (unsigned i = 0; i < HALF; i++) {
+        lgf_mpint_sub(i, 0, 0);
+        lgf_mpint_sub(UPPER + i, 0, 0);
+        lgf_mpint_stash(i, 0);
+        lgf_mpint_stash(HALF + i, 0);
+        lgf_mpint_op_scalar(i, 0);
+    }
     /* A product overwrites the scratch memory. */
     lgf_mpint_sqr(0, 0);
-    /* The port keeps the last word that was written. */
-    lgf_mpint_op_write(0, 0);
 }

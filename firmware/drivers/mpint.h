@@ -6,6 +6,8 @@
  * The core holds one modulus, and nothing saves it, so interrupt handlers must leave it alone. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "drivers/port.h"
 
 LGF_BEGIN_DECLS
@@ -14,6 +16,11 @@ LGF_BEGIN_DECLS
  * Returns n, the words that the core now uses of each register; R is 2^(32n).
  * LGF_ERROR_RANGE if P is even. */
 int lgf_mpint_set_modulus(const uint32_t modulus[LGF_MPINT_WORDS]);
+
+/* Internal: the same for a P of `count` words, but the caller writes its inverse. */
+void lgf_mpint_begin_modulus(const uint32_t *modulus, unsigned count);
+/* Internal: the same for P = 2^255 - 19, in the form that makes R 1. */
+void lgf_mpint_set_modulus_25519(void);
 
 /* Internal: the logarithm of R. */
 static inline unsigned lgf_mpint_radix_bits(unsigned words) {
@@ -24,13 +31,22 @@ static inline unsigned lgf_mpint_radix_bits(unsigned words) {
 void lgf_mpint_write(unsigned reg, const uint32_t *words, unsigned count);
 void lgf_mpint_read(uint32_t *words, unsigned reg, unsigned count);
 
+/* Internal: all those words, ORed together. */
+uint32_t lgf_mpint_any(unsigned reg, unsigned count);
+
+/* Internal: the scalar that programs read from its top bit down. It may be secret. */
+void lgf_mpint_set_scalar(const uint32_t *words, unsigned count);
+/* Internal: runs LGF_MPINT_PROGRAM_<name> to its end. See gateware/mpint/programs. */
+void lgf_mpint_run(unsigned program, unsigned count, bool flag);
+
 /* Waits for the core, and reports any operation that it has refused since the last call. */
 int lgf_mpint_finish(void);
 
 /* Zeroes the accumulators of the instructions. */
 void lgf_mpint_clear_accumulators(void);
 
-/* Overwrites what the registers, the table and the scratch memory hold, at the present length. */
+/* Overwrites what the registers, the table, the scalar and the scratch memory hold, at the present
+ * length. */
 void lgf_mpint_wipe(void);
 
 /* Each of these queues an operation and returns. Operands are below P, and so are results;

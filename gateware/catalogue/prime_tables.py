@@ -1,6 +1,6 @@
 """The curves over prime fields as C initialisers, with the tables of their generators' multiples.
 
-firmware/lib/curves/signed_digits.h says how a table is used.
+firmware/lib/fp/signed_digits.h says how a table is used.
 """
 
 from functools import cache
@@ -33,19 +33,27 @@ def _comb(curve: PrimeCurve | EdwardsCurve, bits: int) -> list[Point]:
     return entries
 
 
+def _montgomery(modulus: int, bits: int) -> tuple[int, ...]:
+    """A modulus with what opens its field: −1/P mod R, and R² mod P."""
+    return modulus, pow(-modulus, -1, 1 << bits), pow(4, bits, modulus)
+
+
 def _numbers(curve: PrimeCurve | EdwardsCurve, *own: int) -> Constant:
     """The words of p, the order, the curve's `own` numbers, and then each entry's x and y."""
     bits = -(-curve.p.bit_length() // WORD_BITS) * WORD_BITS
-    numbers = [curve.p, curve.order, *own, *(n for point in _comb(curve, bits) for n in point)]
+    p = _montgomery(curve.p, bits) if isinstance(curve, PrimeCurve) else (curve.p,)
+    entries = (n for point in _comb(curve, bits) for n in point)
+    numbers = [*p, *_montgomery(curve.order, bits), *own, *entries]
     return tuple(
         n >> low & (1 << WORD_BITS) - 1 for n in numbers for low in range(0, bits, WORD_BITS)
     )
 
 
 def _check(curve: PrimeCurve) -> None:
-    """What lib/ec relies on: for its doublings, its square roots and its exceptional cases."""
+    """What lib/ec relies on: for its doublings, inverses, roots and exceptional cases."""
     full = 1 << 8 * curve.size
-    if not (curve.a in (0, -3) and curve.p % 4 == 3 and full * 3 // 4 < curve.order < curve.p):
+    fits = full * 3 // 4 < curve.order < curve.p and curve.order % 2**WORD_BITS != 1
+    if not (curve.a in (0, -3) and curve.p % 4 == 3 and fits):
         raise ValueError(f"the library of prime curves can't take {curve.name}")
 
 

@@ -1,38 +1,55 @@
-"""The command port of `mpint`: checks each request, and hands it to one of the two units.
+"""The command port of `mpint`: checks each request, and hands it to one of the units.
 
-    request ─▶ held ─┬─▶ InstructionUnit ─────────────────────────────────┬─▶ response
-                     └─▶ MontgomeryUnit: queue ─▶ Sequencer ─▶ Datapath ──┘
+    request ─▶ held ─┬─▶ InstructionUnit ────────────────────────────────────────┬─▶ response
+                     ├─────────────┬─▶ MontgomeryUnit: queue, Stepper, Datapath ─┘
+                     └─▶ Runner ───┘
 
 At the port:
 
     0      The request is taken.
-    1      It is held and checked, and goes to its unit when that has room. One that returns
-           nothing is answered now.
-    2      An instruction's product is added to its accumulator.
-    3      The instruction's response is offered.
+    1      One that returns nothing is answered now. An instruction goes to its unit.
+    3      Any other request has been checked. It is refused, or goes to its unit when that can.
+    6      An instruction's response is offered.
 
 A modular operation waits in the queue until its operands are ready, and then runs in the
-background. The sequencer cuts it into steps of one multiply-accumulate each, and issues one in
-each cycle. A step reads its digits, multiplies them for two cycles, joins its column's sum, and
-stores a digit if it ends the column. Without DSPs, every product takes several cycles more.
+background. The `Stepper` cuts it into steps of one multiply-accumulate each, and issues one in each
+cycle. Without DSPs, every product takes several cycles more.
 """
 
-from amaranth import Module, Mux, Signal, Value
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 
 from litegf.gateware.core import Core
+from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.port import (
     IDENTIFY,
     REQUEST,
     STATUS,
+    STATUS_BITS,
     WORD_BITS,
+    Operation,
     Status,
     StatusRegister,
     is_one_of,
+    named_register,
 )
 from litegf.gateware.mpint import operations as ops
+from litegf.gateware.mpint.arithmetic import gated, piped
 from litegf.gateware.mpint.instructions import Function, InstructionUnit
 from litegf.gateware.mpint.montgomery import Action, MontgomeryUnit
+from litegf.gateware.mpint.programs import rom
+from litegf.gateware.mpint.runner import Runner
+
+_FAST_PATH = tuple(each for each in ops.OPERATIONS if each not in ops.INSTRUCTIONS)
+_SILENT = tuple(each for each in ops.OPERATIONS if not each.returns)
+_STREAMING = tuple(e for e in ops.INSTRUCTIONS if e in _SILENT and e is not ops.MADDHU_INTO)
+_BACKGROUND = (*ops.MODULAR, ops.RUN)
+# They need the fast path to itself, and wait for that.
+_EXCLUSIVE = (ops.READ, ops.WRITE, ops.LENGTH, ops.SET_FORM)
+# Enough of a code to tell the instructions apart, in one LUT.
+_TELLING_BITS = (0, 1, 2, 3, 5, 6)
+# Enough of its code to tell a turn from the others that are answered at once, in one LUT.
+_TURN_AMONG_SILENT = "--1-00--0"
 
 
 class MpintComponent(wiring.Component):
@@ -42,163 +59,189 @@ class MpintComponent(wiring.Component):
         self._identity, self._dsp = core.identity, dsp
         self._instructions = InstructionUnit(word=WORD_BITS, limb=limb, dsp=dsp)
         self._montgomery = MontgomeryUnit(dsp=dsp)
+        self._runner = Runner()
         self._status = StatusRegister()
-        self._held = Signal(REQUEST)
-        self._holding = Signal()
-        self._served = Signal()  # the held request leaves in this cycle
-        self._refused = Signal()  # likewise, without having reached a unit
+        self._held = Signal(REQUEST, reset_less=True)
         self._has_length = Signal()
         super().__init__(core.signature)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.instructions = instructions = self._instructions
-        m.submodules.montgomery = montgomery = self._montgomery
-        m.submodules.status = status = self._status
-        request, response, held = self.port.request, self.port.response, self._held
-
-        was_busy = Signal()
-        m.d.sync += was_busy.eq(status.busy)
-        m.d.comb += [self.status.eq(status.value), self.done.eq(was_busy & ~status.busy)]
+        m.submodules.montgomery, m.submodules.runner = self._montgomery, self._runner
+        m.submodules.status = self._status
+        request, response, op = self.port.request, self.port.response, self.port.request.p.op
 
         blocked = Signal()  # the next request has to wait
         owed = Signal()  # the last request has had no response yet
-        queueing = Signal()  # it is a modular operation, and not yet in the unit
-        m.d.comb += [
-            request.ready.eq(~blocked & (response.ready | ~response.valid)),
-            status.busy.eq(montgomery.busy | queueing),
-        ]
+        issuing = Signal()  # it is an instruction, and not yet in the unit
+        unchecked = Signal()  # it is any other, and has just come
+        queueing = Signal()  # it is background work, and not yet in its unit
+        room = response.ready | ~response.valid
+        m.d.comb += request.ready.eq(~blocked & room)
+        self._report(m, queueing)
+
+        instruction, (misses, elsewhere) = instructions.instruction, self._hold(m, ~blocked)
+        m.d.comb += [instruction.valid.eq(issuing & ~misses), instruction.p.answer.eq(owed)]
+        refused, passed = self._check(m, unchecked, issuing & misses)
+        served, (answered, answer) = self._serve(m, passed)
+
+        m.d.sync += unchecked.eq(0)
+        with m.If(instruction.ready | misses):
+            m.d.sync += issuing.eq(0)
+        with m.If(served | refused):
+            m.d.sync += queueing.eq(0)
+        with m.If((served | refused | instruction.valid & instruction.ready) & ~owed):
+            m.d.sync += blocked.eq(0)
         with m.If(response.ready):
             m.d.sync += response.valid.eq(0)
-
-        def respond(value: Value | int) -> None:
-            m.d.sync += [response.valid.eq(1), response.payload.eq(value)]
-            m.d.sync += [owed.eq(0), blocked.eq(0)]
-
-        with m.If(self._served | self._refused):
-            m.d.sync += [self._holding.eq(0), queueing.eq(0)]
-            with m.If(~owed):
-                m.d.sync += blocked.eq(0)
-            with m.Elif(self._refused):
-                respond(0)
-
-        with m.If(self._holding):
-            with m.Switch(held.op):
-                with m.Case(IDENTIFY.code):
-                    m.d.comb += self._served.eq(1)
-                    respond(self._identity)
-                with m.Case(STATUS.code):
-                    m.d.comb += [self._served.eq(1), status.clear.eq(1)]
-                    respond(status.value)
-                with m.Case(*(each.pattern for each in ops.INSTRUCTIONS)):
-                    self._issue_instruction(m)
-                with m.Case(*(each.pattern for each in ops.MODULAR)):
-                    self._queue_modular(m)
-                with m.Case(ops.READ.code, ops.WRITE.code):
-                    self._access_word(m)
-                with m.Case(ops.LENGTH.code):
-                    self._set_length(m)
-                with m.Default():
-                    self._refuse(m, Status.UNDEFINED)
-        self._decode(m)
-
-        # The result of an instruction that was answered early may still be on its way.
-        wanted = Signal()
-        m.d.sync += wanted.eq(owed & instructions.instruction.valid)
-        with m.If(montgomery.word.valid):
-            respond(montgomery.word.payload)
-        with m.If(instructions.result.valid & wanted):
-            respond(instructions.result.payload)
+        with m.If(answered | instructions.result.valid | refused & owed):
+            m.d.sync += [response.valid.eq(1), owed.eq(0), blocked.eq(0)]
 
         # A turn ends every row of a product. It needn't wait for work on other accumulators.
-        elsewhere = held.op[: ops.MADDRLU_INTO.index_bits].any() & is_one_of(
-            held.op, (ops.MADDRLU_INTO, ops.MADDRHU_INTO)
-        )
-        settled = instructions.head.valid & (elsewhere | ~self._holding)
-        turn = request.p.op == ops.TURN.code
-
+        disturbs = issuing & ~elsewhere
+        settled = instructions.head.valid & ~disturbs & ~delayed(m, disturbs)
+        turns_at_once = (op == ops.TURN.code) & settled
+        early = is_one_of(op, _SILENT) | turns_at_once
         with m.If(request.valid & request.ready):
-            silent = is_one_of(request.p.op, (op for op in ops.OPERATIONS if not op.returns))
-            early = silent | turn & settled
-            streams = early & is_one_of(request.p.op, ops.INSTRUCTIONS) & self._dsp
             m.d.sync += [
-                held.eq(request.p),
-                self._holding.eq(1),
-                blocked.eq(~streams),
-                queueing.eq(is_one_of(request.p.op, ops.MODULAR)),
+                issuing.eq(is_one_of(op, ops.INSTRUCTIONS)),
+                unchecked.eq(~is_one_of(op, ops.INSTRUCTIONS)),
+                queueing.eq(is_one_of(op, _BACKGROUND)),
+                blocked.eq(~((is_one_of(op, _STREAMING) | turns_at_once) & self._dsp)),
                 owed.eq(~early),
                 response.valid.eq(early),
-                response.payload.eq(Mux(turn, instructions.head.payload, 0)),
             ]
+
+        payload = Signal(WORD_BITS, reset_less=True)
+        m.d.comb += response.payload.eq(payload)
+        with m.If(room):
+            head = gated(instructions.head.payload, request.valid & op.matches(_TURN_AMONG_SILENT))
+            late = Mux(instructions.result.valid, instructions.result.payload, answer)
+            m.d.sync += payload.eq(Mux(owed, late, head))
         return m
 
-    def _decode(self, m: Module) -> None:
-        """The units' payloads, which mean nothing until one is told that it is valid."""
-        held, instruction = self._held, self._instructions.instruction.p
-        command, access = self._montgomery.command.p, self._montgomery.access.p
+    def _report(self, m: Module, queueing: Value) -> None:
+        """Work passes from the port to the runner, and from both to the queue, with no gap."""
+        status, passing = self._status, queueing | self._runner.busy
+        working = delayed(m, passing | delayed(m, passing) | self._montgomery.busy)
         m.d.comb += [
-            instruction.a.eq(held.a),
-            instruction.b.eq(held.b),
-            command.d.eq(held.a[0:8]),
-            command.x.eq(held.a[8:16]),
-            command.y.eq(held.a[16:24]),
-            command.choice.eq(held.b),
-            access.write.eq(held.op == ops.WRITE.code),
-            access.index.eq(held.a[:4]),
-            access.register.eq(held.a[4:]),
-            access.word.eq(held.b),
+            status.busy.eq(queueing | working),
+            self.status.eq(status.value),
+            self.done.eq(delayed(m, status.busy) & ~status.busy),
         ]
-        with m.Switch(held.op):
+
+    def _hold(self, m: Module, free: Value) -> tuple[Value, Value]:
+        """Keeps a request, and decodes it as an instruction. Returns whether that names an
+        accumulator out of range, and whether it surely leaves accumulator 0 alone."""
+        request, instruction = self.port.request.p, self._instructions.instruction.p
+        function, keep = Signal(Function), Signal()
+        exchanges, wide, narrow = Signal(), Signal(), Signal()
+        with m.Switch(Cat(request.op[bit] for bit in _TELLING_BITS)):
             for operation in ops.INSTRUCTIONS:
-                with m.Case(operation.pattern):
-                    name = operation.name.removesuffix("_into")
-                    index = held.a if operation is ops.EXCHANGE else held.op[: operation.index_bits]
+                with m.Case("".join(operation.pattern[-1 - bit] for bit in _TELLING_BITS)[::-1]):
                     m.d.comb += [
-                        instruction.function.eq(Function[name.upper()]),
-                        instruction.index.eq(index),
-                        instruction.keep.eq(
-                            not operation.returns or operation in (ops.EXCHANGE, ops.TURN)
-                        ),
+                        function.eq(Function[operation.name.removesuffix("_into").upper()]),
+                        keep.eq(not operation.returns or operation in (ops.EXCHANGE, ops.TURN)),
+                        exchanges.eq(operation is ops.EXCHANGE),
+                        wide.eq(operation.count > 2),
+                        narrow.eq(operation.count == 2),
                     ]
+        own = gated(request.op, wide) | request.op[0] & narrow
+        index = (own | gated(request.a, exchanges))[: len(instruction.index)]
+        elsewhere = wide & request.op[: len(index)].any()
+        with m.If(self.port.request.valid & free):
+            m.d.sync += self._held.eq(request)
+            decoded = (function, index, keep, exchanges, elsewhere)
+            function, index, keep, exchanges, elsewhere = (piped(m, each) for each in decoded)
+            beyond = piped(m, _reaches(request.a, ops.ACCUMULATORS))
+        m.d.comb += [instruction.function.eq(function), instruction.index.eq(index)]
+        m.d.comb += [instruction.keep.eq(keep), instruction.a.eq(self._held.a)]
+        m.d.comb += instruction.b.eq(self._held.b)
+        return exchanges & beyond, elsewhere
+
+    def _check(self, m: Module, unchecked: Value, misses: Value) -> tuple[Value, Value]:
+        """Two cycles after `unchecked`: whether the request is refused, and whether it passes."""
+        a, b = self._held.a, self._held.b
+        registers = Cat(_reaches(named_register(a, each), ops.REGISTERS) for each in range(3))
+        out_of_range = {
+            ops.MODULAR: a[24:].any() | registers.any(),
+            (ops.READ, ops.WRITE): _reaches(a, (ops.INVERSE + 1) * ops.WORDS),
+            (ops.LENGTH,): (a[:4] == 0) | _reaches(a, ops.MAX_DIGITS + 1),
+            (ops.SET_FORM,): _reaches(a, len(ops.Form)),
+            (ops.SCALAR,): _reaches(a, ops.WORDS),
+            (ops.RUN,): _reaches(a, len(rom().programs)) | b[ops.COUNT_BITS + 1 :].any(),
+        }
+        beyond = Cat(self._holds(m, *group) & piped(m, bad) for group, bad in out_of_range.items())
+        unfit = piped(m, self._montgomery.top != ops.FORM_DIGITS - 1)
+        causes = {
+            Status.UNDEFINED: ~self._holds(m, *_FAST_PATH, IDENTIFY, STATUS),
+            Status.ARGUMENT: beyond.any(),
+            Status.COLLISION: self._holds(m, *_FAST_PATH) & delayed(m, self._runner.busy),
+            Status.SEQUENCE: self._holds(m, *_BACKGROUND) & ~self._has_length & ~beyond[0]
+            | self._holds(m, ops.SET_FORM) & unfit,
+        }
+        checking, missed = delayed(m, unchecked), delayed(m, misses)
+        flags = Cat(causes.get(Status(1 << bit), 0) for bit in range(STATUS_BITS))
+        m.d.sync += self._status.raised.eq(gated(flags, checking) | Mux(missed, Status.ARGUMENT, 0))
+        return delayed(m, checking & flags.any() | missed), checking & ~flags.any()
+
+    def _serve(self, m: Module, passes: Value) -> tuple[Value, tuple[Value, Value]]:
+        """Whether the held request leaves for its unit; and whether it has an answer, and which."""
+        held, montgomery, runner = self._held, self._montgomery, self._runner
+        command, access, word = montgomery.command, montgomery.access, montgomery.word
+        modular, exclusive = self._holds(m, *ops.MODULAR), self._holds(m, *_EXCLUSIVE)
+        passed = Signal()
+        served = passed & Mux(modular, command.ready, ~(exclusive & montgomery.busy))
+        m.d.sync += passed.eq(passes | passed & ~served)
+
+        def serves(*operations: Operation) -> Value:
+            """A cycle late, which is the last that the request is held for."""
+            return delayed(m, served & self._holds(m, *operations))
+
+        m.d.comb += [
+            access.valid.eq(serves(ops.READ, ops.WRITE)),
+            access.p.write.eq(self._holds(m, ops.WRITE)),
+            access.p.high.eq(held.a[0]),
+            access.p.address.eq(held.a[1:9]),
+            access.p.word.eq(held.b),
+            runner.start.eq(serves(ops.RUN)),
+            runner.store.eq(serves(ops.SCALAR)),
+            runner.a.eq(held.a),
+            runner.b.eq(held.b),
+            self._status.clear.eq(serves(STATUS)),
+        ]
+        with m.If(serves(ops.LENGTH)):
+            m.d.sync += [montgomery.top.eq(held.a[:4] - 1), montgomery.form.eq(ops.Form.ANY)]
+            m.d.sync += self._has_length.eq(1)
+        with m.If(serves(ops.SET_FORM)):
+            m.d.sync += montgomery.form.eq(held.a)
+        self._queue(m, passed & modular)
+
+        identifies, reports = serves(IDENTIFY), self._status.clear
+        answer = gated(word.payload, word.valid) | gated(self._status.value, reports)
+        answer |= Mux(identifies, self._identity, 0)
+        return served, (delayed(m, word.valid | identifies | reports), piped(m, answer))
+
+    def _queue(self, m: Module, requested: Value) -> None:
+        """A request never meets a program's command, as it is refused while one runs."""
+        held, command, programmed = self._held, self._montgomery.command, self._runner.command
+        action = Signal(Action, reset_less=True)
+        with m.Switch(held.op):
             for operation in ops.MODULAR:
                 with m.Case(operation.code):
-                    m.d.comb += command.action.eq(Action[operation.name.upper()])
-
-    def _refuse(self, m: Module, cause: Status) -> None:
-        m.d.comb += [self._refused.eq(1), self._status.raised.eq(cause)]
-
-    def _issue_instruction(self, m: Module) -> None:
-        held, instruction = self._held, self._instructions.instruction
-        with m.If((held.op == ops.EXCHANGE.code) & _reaches(held.a, ops.ACCUMULATORS)):
-            self._refuse(m, Status.ARGUMENT)
+                    m.d.sync += action.eq(Action[operation.name.upper()])
+        m.d.comb += [command.valid.eq(requested | programmed.valid)]
+        m.d.comb += programmed.ready.eq(command.ready)
+        with m.If(programmed.valid):
+            m.d.comb += command.p.eq(programmed.p)
         with m.Else():
-            m.d.comb += [instruction.valid.eq(1), self._served.eq(instruction.ready)]
+            m.d.comb += [command.p.action.eq(action), command.p.choice.eq(held.b)]
+            m.d.comb += [command.p[n].eq(named_register(held.a, i)) for i, n in enumerate("dxy")]
 
-    def _queue_modular(self, m: Module) -> None:
-        command, fields = self._montgomery.command, self._held.a
-        beyond = fields[24:].any()
-        for start in (0, 8, 16):
-            beyond |= _reaches(fields[start : start + 8], ops.REGISTERS)
-        with m.If(beyond):
-            self._refuse(m, Status.ARGUMENT)
-        with m.Elif(~self._has_length):
-            self._refuse(m, Status.SEQUENCE)
-        with m.Else():
-            m.d.comb += [command.valid.eq(1), self._served.eq(command.ready)]
-
-    def _access_word(self, m: Module) -> None:
-        with m.If(_reaches(self._held.a, (ops.INVERSE + 1) * ops.WORDS)):
-            self._refuse(m, Status.ARGUMENT)
-        with m.Elif(~self._montgomery.busy):
-            m.d.comb += [self._montgomery.access.valid.eq(1), self._served.eq(1)]
-
-    def _set_length(self, m: Module) -> None:
-        digits = self._held.a
-        with m.If((digits == 0) | _reaches(digits, ops.MAX_DIGITS + 1)):
-            self._refuse(m, Status.ARGUMENT)
-        with m.Elif(~self._montgomery.busy):
-            m.d.sync += [self._montgomery.top.eq(digits - 1), self._has_length.eq(1)]
-            m.d.comb += self._served.eq(1)
+    def _holds(self, m: Module, *operations: Operation) -> Value:
+        """From the second cycle in which a request is held."""
+        return piped(m, is_one_of(self._held.op, operations))
 
 
 def _reaches(value: Value, limit: int) -> Value:

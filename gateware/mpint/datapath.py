@@ -1,46 +1,68 @@
-"""The register file and the multiply-accumulate pipeline that runs the sequencer's steps."""
+"""The register file and the multiply-accumulate pipeline that runs the steps.
+
+With DSPs, from the cycle of a step:
+
+    0        Its digits are addressed.
+    1        They are read, and its factors and addend are chosen.
+    2 to 7   They are multiplied.
+    8        The product joins its column's sum.
+    9 to 12  The sum's low digit goes to the scratch memory, or through the `Reducer`.
+    13       The `Corrector` takes it.
+    16       If it was the last, the result's first digit is written.
+"""
 
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.expressions import delayed
+from litegf.gateware.expressions import delayed, wire
 from litegf.gateware.fabric.port import WORD_BITS
-from litegf.gateware.mpint.multiplier import Multiplier
-from litegf.gateware.mpint.operations import DIGIT_BITS, MAX_DIGITS, MODULUS
-from litegf.gateware.mpint.sequencer import (
-    ADDRESS,
-    EFFECT,
-    SCRATCH_BITS,
-    STEP,
-    Addend,
-    Left,
-    Right,
-    Store,
-)
+from litegf.gateware.mpint import corrector, reducer
+from litegf.gateware.mpint.arithmetic import add, mask, piped
+from litegf.gateware.mpint.corrector import ACCESS, Corrector
+from litegf.gateware.mpint.multiplier import Multiplier, Serial, Tiled
+from litegf.gateware.mpint.operations import DIGIT_BITS, FORM, MAX_DIGITS
+from litegf.gateware.mpint.reducer import Reducer
+from litegf.gateware.mpint.steps import ADDRESS, EFFECT, SCRATCH_BITS, STEP, Left
 
-_MULTIPLIER_LATENCY = 2
-_SUM_BITS = 2 * DIGIT_BITS + MAX_DIGITS.bit_length()
+_FACTOR_BITS = (DIGIT_BITS + 1, DIGIT_BITS)  # the first may be doubled
+_FETCH = 2
+# `released` comes so many cycles before a result's first digit is written.
+NOTICE = 4
 
 
-# Reads or writes one word of the register file, while no job is under way.
-ACCESS = data.StructLayout({"write": 1, "high": 1, "address": ADDRESS, "word": WORD_BITS})
+def _kind(dsp: bool) -> type[Tiled | Serial]:
+    return Tiled if dsp else Serial
+
+
+def interval(*, dsp: bool) -> int:
+    """Cycles from one step to the next."""
+    return _kind(dsp).timing(*_FACTOR_BITS).interval
+
+
+def drain(*, dsp: bool) -> int:
+    """Cycles from a job's last step to the writing of its result's first digit."""
+    return (
+        _FETCH + _kind(dsp).timing(*_FACTOR_BITS).latency + 1 + reducer.STAGES + corrector.LATENCY
+    )
 
 
 class Datapath(wiring.Component):
-    """`released` pulses as a result's first digit is written. The rest follow while `writing`, a
-    digit for each step, so a job that starts then never overtakes them."""
+    """A result's digits are written as fast as steps come, so a job that reads the first in time
+    never overtakes the rest. `draining` lasts from `released` until the last is written."""
 
     def __init__(self, *, dsp: bool) -> None:
         self._dsp = dsp
+        self._multiplier: Multiplier = _kind(dsp)(*_FACTOR_BITS, DIGIT_BITS)
+        self._x, self._y = (Memory(shape=DIGIT_BITS, depth=2**ADDRESS.size, init=[]) for _ in "xy")
         self._scratch = Memory(shape=DIGIT_BITS, depth=2**SCRATCH_BITS, init=[])
-        self._top_column = Signal(DIGIT_BITS, reset_less=True)
         super().__init__(
             {
-                "step": In(stream.Signature(STEP)),
+                "form": In(FORM),
+                "step": In(stream.Signature(STEP, always_ready=True)),
                 "released": Out(1),
-                "writing": Out(1),
+                "draining": Out(1),
                 "access": In(stream.Signature(ACCESS, always_ready=True)),
                 "word": Out(stream.Signature(WORD_BITS, always_ready=True)),
             }
@@ -48,155 +70,101 @@ class Datapath(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        depth = 2**ADDRESS.size
-        m.submodules.x = x_memory = Memory(shape=DIGIT_BITS, depth=depth, init=[])
-        m.submodules.y = y_memory = Memory(shape=DIGIT_BITS, depth=depth, init=[])
-        m.submodules.scratch = self._scratch
-        product, effect = self._multiply(m, x_memory, y_memory)
-        total, effect = self._accumulate(m, product, effect)
-        self._keep_scratch(m, total, effect)
-        address, digit = self._finish(m, total, effect)
-        self._write(m, address, digit, x_memory, y_memory)
+        m.submodules.x, m.submodules.y, m.submodules.scratch = self._x, self._y, self._scratch
+        m.submodules.multiplier = self._multiplier
+        m.submodules.reducer = reducing = Reducer()
+        m.submodules.corrector = correcting = Corrector(interval=self._multiplier.interval)
+        step, to_product = self.step.p, _FETCH + self._multiplier.latency
+        self._fetch(m)
+
+        issued = Signal(EFFECT)
+        m.d.comb += issued.eq(Mux(self.step.valid, step.effect, 0))
+        upcoming = delayed(m, issued, to_product - 1)
+        effect, digit = delayed(m, upcoming), self._accumulate(m, upcoming)
+        store = self._scratch.write_port()
+        m.d.comb += [
+            store.addr.eq(piped(m, step.column, to_product + 1)),
+            store.data.eq(digit),
+            store.en.eq(delayed(m, effect.stores)),
+            reducing.form.eq(self.form),
+            reducing.tag.eq(effect.tag),
+            reducing.digit.eq(digit),
+            correcting.folds.eq(self.form.folds),
+            correcting.tag.eq(reducing.reduced_tag),
+            correcting.digit.eq(reducing.reduced),
+            correcting.place.eq(piped(m, step.d, drain(dsp=self._dsp) - 2)),
+            correcting.access.valid.eq(self.access.valid),
+            correcting.access.p.eq(self.access.p),
+        ]
+        for memory in (self._x, self._y):
+            port, write = memory.write_port(granularity=WORD_BITS), correcting.write
+            m.d.comb += [port.addr.eq(write.address), port.data.eq(write.digit)]
+            m.d.comb += port.en.eq(write.halves)
+
+        finals = Signal(drain(dsp=self._dsp) - to_product - 2)
+        m.d.sync += finals.eq(Cat(effect.tag.final, finals))
+        m.d.comb += self.released.eq(finals[1 - NOTICE])
+        m.d.comb += self.draining.eq(finals[2 - NOTICE :].any() | correcting.writing)
         return m
 
-    def _multiply(self, m: Module, x_memory: Memory, y_memory: Memory) -> tuple[Value, data.View]:
-        m.submodules.multiplier = multiplier = Multiplier(
-            DIGIT_BITS + 1, DIGIT_BITS, latency=_MULTIPLIER_LATENCY, dsp=self._dsp, adds=True
-        )
-        x_port, y_port = x_memory.read_port(), y_memory.read_port()
+    def _fetch(self, m: Module) -> None:
+        step, valid, access = self.step.p, self.step.valid, self.access.p
+        x_port, y_port = self._x.read_port(), self._y.read_port()
         scratch, column = (self._scratch.read_port(domain="comb") for _ in range(2))
-        step, access, advance = self.step.p, self.access.p, multiplier.ready
-        fetched, fetched_valid, effect = Signal(STEP), Signal(), Signal(EFFECT)
         m.d.comb += [
-            self.step.ready.eq(advance),
             x_port.addr.eq(step.x),
-            x_port.en.eq(self.step.valid & advance),
             y_port.addr.eq(Mux(self.access.valid, access.address, step.y)),
-            y_port.en.eq(x_port.en | self.access.valid & ~access.write),
-            scratch.addr.eq(fetched.scratch),
-            column.addr.eq(fetched.column),
+            scratch.addr.eq(piped(m, step.scratch)),
+            column.addr.eq(piped(m, step.column[:-1])),
         ]
 
-        x = Signal(DIGIT_BITS + 1, reset_less=True)
-        y, addend = Signal(DIGIT_BITS, reset_less=True), Signal(DIGIT_BITS, reset_less=True)
-        with m.If(advance):
-            m.d.sync += [fetched.eq(step), fetched_valid.eq(self.step.valid)]
-            with m.If(~self.step.valid):
-                m.d.sync += fetched.effect.eq(0)
-            m.d.sync += [effect.eq(fetched.effect), multiplier.valid.eq(fetched_valid)]
-            m.d.sync += y.eq(y_port.data)
-            with m.If(fetched_valid & (fetched.right != Right.DIGIT)):
-                m.d.sync += y.eq(fetched.right == Right.ONE)
-            with m.Switch(fetched.left):
-                with m.Case(Left.PLAIN):
-                    m.d.sync += x.eq(x_port.data)
-                with m.Case(Left.DOUBLED):
-                    m.d.sync += x.eq(x_port.data << 1)
-                with m.Case(Left.INVERTED):
-                    m.d.sync += x.eq(~x_port.data)
-                with m.Case(Left.SCRATCH):
-                    m.d.sync += x.eq(scratch.data)
-            with m.Switch(fetched.addend):
-                with m.Case(Addend.NOTHING):
-                    m.d.sync += addend.eq(0)
-                with m.Case(Addend.DIGIT):
-                    m.d.sync += addend.eq(y_port.data)
-                with m.Case(Addend.COLUMN):
-                    m.d.sync += addend.eq(column.data)
-                with m.Case(Addend.TOP):
-                    m.d.sync += addend.eq(self._top_column)
+        # Block RAM is slow to give a digit, so these stay near it and don't move into the DSPs.
+        x, y, addend = (
+            Signal(bits, reset_less=True, attrs={"keep": 1}, name=name)
+            for name, bits in zip(("x", "y", "addend"), (*_FACTOR_BITS, DIGIT_BITS), strict=True)
+        )
+        forms = {
+            Left.PLAIN: x_port.data,
+            Left.DOUBLED: x_port.data << 1,
+            Left.INVERTED: ~x_port.data,
+            Left.SCRATCH: scratch.data,
+        }
+        with m.Switch(piped(m, step.left)):
+            for left, value in forms.items():
+                with m.Case(left):
+                    m.d.sync += x.eq(value)
+
+        reads = self.access.valid & ~access.write
+        constant, one = piped(m, ~(valid & step.by_digit | reads)), piped(m, valid & step.by_one)
+        m.d.sync += y.eq(Mux(constant, one, y_port.data))
+        no_addend = piped(m, ~(valid & (step.adds_digit | step.adds_column)))
+        either = Mux(piped(m, step.adds_digit), y_port.data, column.data)
+        m.d.sync += addend.eq(Mux(no_addend, 0, either))
+
+        multiplier = self._multiplier
         m.d.comb += [multiplier.a.eq(x), multiplier.b.eq(y), multiplier.addend.eq(addend)]
+        m.d.comb += multiplier.valid.eq(delayed(m, valid, _FETCH))
+        m.d.comb += self.word.valid.eq(delayed(m, reads, _FETCH))
+        m.d.comb += self.word.payload.eq(y.word_select(piped(m, access.high), WORD_BITS))
 
-        # A word that is read passes through y, since block RAM is slow to give it.
-        reading = Signal()
-        m.d.sync += [reading.eq(self.access.valid & ~access.write), self.word.valid.eq(reading)]
-        m.d.comb += self.word.payload.eq(y.word_select(access.high, WORD_BITS))
+    def _accumulate(self, m: Module, upcoming: data.View) -> Value:
+        """The sum's low digit, and the bit above it where no other is set.
 
-        # From here on nothing stalls, and a cycle without a step has no effect.
-        valid, taken = multiplier.valid & advance, Signal(EFFECT)
-        with m.If(advance):
-            m.d.comb += taken.eq(effect)
-        for _ in range(_MULTIPLIER_LATENCY):
-            valid, taken = delayed(m, valid), delayed(m, taken)
-        product = Signal.like(multiplier.product, reset_less=True)
-        m.d.sync += product.eq(Mux(valid, multiplier.product, 0))
-        return product, delayed(m, taken)
+        The sum is low + (high + carry)·2^64: the carry joins `high` a cycle later, or `low` if
+        `high` is shifted down into that. A new sum starts as a shift of zeros, since nextpnr gives
+        a carry chain's LUT only four inputs.
+        """
+        product = self._multiplier.product
+        low, carry = Signal(DIGIT_BITS, reset_less=True), Signal(reset_less=True)
+        high = Signal(DIGIT_BITS + MAX_DIGITS.bit_length(), reset_less=True)
+        shift = mask(m, upcoming.clear | upcoming.shift, len(high))
+        carries, borrows, rounds = (piped(m, upcoming[n]) for n in ("shift", "borrows", "rounds"))
 
-    def _accumulate(self, m: Module, product: Value, effect: data.View) -> tuple[Value, data.View]:
-        total, start, carry = Signal(_SUM_BITS, reset_less=True), Signal(_SUM_BITS), Signal()
-        with m.If(effect.clear):
-            m.d.comb += carry.eq(effect.subtract)
-        with m.Elif(effect.shift):
-            m.d.comb += start.eq(total[DIGIT_BITS:])
-            m.d.comb += carry.eq(effect.round & total[DIGIT_BITS - 1])
-        with m.Else():
-            m.d.comb += start.eq(total)
-        m.d.sync += total.eq(_add(start, product, carry))
-        return total, delayed(m, effect)
-
-    def _keep_scratch(self, m: Module, total: Value, effect: data.View) -> None:
-        port = self._scratch.write_port()
-        m.d.comb += [port.addr.eq(effect.index), port.data.eq(total)]
-        m.d.comb += port.en.eq(effect.store == Store.SCRATCH)
-        with m.If(effect.keep_top):
-            m.d.sync += self._top_column.eq(total[DIGIT_BITS:])
-
-    def _finish(self, m: Module, total: Value, effect: data.View) -> tuple[Value, Value]:
-        """Holds a result both before and after its correction by P, until the last carry says
-        which one counts. Returns the address and the digit to write while `writing`."""
-        access, digit, index = self.access.p, total[:DIGIT_BITS], effect.index[:3]
-
-        # The multiplier has both memories' read ports, so the correction has its own copy of P.
-        m.submodules.modulus = modulus = Memory(shape=DIGIT_BITS, depth=MAX_DIGITS, init=[])
-        p_read = modulus.read_port(domain="comb")
-        p_write = modulus.write_port(granularity=WORD_BITS)
-        m.d.comb += [
-            p_read.addr.eq(index),
-            p_write.addr.eq(access.address.digit),
-            p_write.data.eq(access.word.replicate(2)),
-            p_write.en.eq(Mux(access.address.place == MODULUS, self._written_halves(), 0)),
-        ]
-
-        carry, corrected = Signal(), Signal(DIGIT_BITS + 1)
-        term = Mux(effect.subtract, p_read.data, ~p_read.data)
-        m.d.comb += corrected.eq(_add(digit, term, Mux(index == 0, ~effect.subtract, carry)))
-
-        m.submodules.results = results = Memory(shape=2 * DIGIT_BITS, depth=MAX_DIGITS, init=[])
-        held, hold = results.read_port(domain="comb"), results.write_port()
-        m.d.comb += [hold.addr.eq(index), hold.data.eq(Cat(digit, corrected))]
-        with m.If((effect.store == Store.PLAIN) | (effect.store == Store.CORRECTED)):
-            m.d.comb += hold.en.eq(1)
-            m.d.sync += carry.eq(corrected[-1])
-
-        address, last, needs_correction = Signal(ADDRESS), Signal.like(index), Signal()
-        first = Signal()
-        m.d.comb += [held.addr.eq(address.digit), self.released.eq(first & self.step.ready)]
-        m.d.sync += first.eq(effect.final | first & ~self.step.ready)
-        with m.If(self.writing & self.step.ready):
-            m.d.sync += [address.digit.eq(address.digit + 1), self.writing.eq(address.digit < last)]
-        with m.If(effect.final):
-            overflow = total[DIGIT_BITS]
-            out_of_range = Mux(effect.subtract, ~overflow, overflow | corrected[-1])
-            m.d.sync += needs_correction.eq(out_of_range & (effect.store == Store.CORRECTED))
-            m.d.sync += [self.writing.eq(1), last.eq(index)]
-            m.d.sync += [address.digit.eq(0), address.place.eq(effect.d)]
-        return address, held.data.word_select(needs_correction, DIGIT_BITS)
-
-    def _write(self, m: Module, address: Value, digit: Value, *memories: Memory) -> None:
-        access = self.access.p
-        for memory in memories:
-            port = memory.write_port(granularity=WORD_BITS)
-            with m.If(self.writing):
-                m.d.comb += [port.addr.eq(address), port.data.eq(digit)]
-                m.d.comb += port.en.eq(self.step.ready.replicate(2))
-            with m.Else():
-                m.d.comb += [port.addr.eq(access.address), port.data.eq(access.word.replicate(2))]
-                m.d.comb += port.en.eq(self._written_halves())
-
-    def _written_halves(self) -> Value:
-        return Mux(self.access.valid & self.access.p.write, Mux(self.access.p.high, 0b10, 0b01), 0)
-
-
-def _add(a: Value, b: Value, carry: Value) -> Value:
-    """a + b + carry on one carry chain."""
-    return (Cat(carry, a) + Cat(carry, b))[1:]
+        low_start = (low & ~shift | high & shift)[:DIGIT_BITS]
+        m.d.sync += Cat(low, carry).eq(
+            add(product[:DIGIT_BITS], low_start, carry & carries | borrows)
+        )
+        high_start = high & ~shift | high[DIGIT_BITS:] & shift | rounds << DIGIT_BITS - 1
+        high_sum = wire(m, add(product[DIGIT_BITS:], high_start, carry & ~shift[0]))
+        m.d.sync += high.eq(Mux(upcoming.clear, 0, high_sum))
+        return Cat(low, piped(m, high_sum[0]) | carry)

@@ -1,5 +1,9 @@
 """The operations of `mpint`, and the sizes that their encoding fixes."""
 
+from enum import IntEnum
+
+from amaranth.lib import data
+
 from litegf.gateware.fabric.port import WORD_BITS, Operation
 
 ACCUMULATORS = 32
@@ -11,6 +15,21 @@ REGISTERS = 30
 MODULUS = REGISTERS  # holds P
 INVERSE = REGISTERS + 1  # holds -1/P mod R
 ENTRIES = 32  # in the table
+COUNT_BITS = 8  # of what `run` gives a program
+
+
+class Form(IntEnum):
+    """Of the modulus."""
+
+    ANY = 0
+    P256 = 1
+    P25519 = 2
+
+
+FORM = data.StructLayout({"p256": 1, "folds": 1})  # the bits of a Form
+FORM_DIGITS = 4  # of each special one
+FOLD = 19  # 2^255 mod P
+MODULI = {Form.P256: 2**256 - 2**224 + 2**192 + 2**96 - 1, Form.P25519: 2**255 - FOLD}
 
 
 def _into(name: str, code: int, count: int) -> Operation:
@@ -54,6 +73,11 @@ LENGTH = _modular("length", 0x78, "Sets the length to a digits of 64 bits, and R
 SELECT = _modular("select", 0x79, "d = y if bit 0 of b is set, and x otherwise.", operands=2)
 STASH = _modular("stash", 0x7A, "Sets entry b mod 32 of the table to x.", operands=2)
 RECALL = _modular("recall", 0x7B, "d = entry b mod 32 of the table.", operands=2)
+SET_FORM = _modular(
+    "form", 0x7C, "Until the next `length`, P is P-256's (a = 1) or 2^255 − 19 (2)."
+)
+SCALAR = _modular("scalar", 0x67, "Sets word a of the programs' scalar to b.", operands=2)
+RUN = _modular("run", 0x7D, "Starts program a, with b = count | flag << 8.", operands=2)
 
 INSTRUCTIONS = (
     *(MADDLU, MADDHU, CADD, MADDRLU, MADDRHU, SRAIADD),
@@ -61,4 +85,4 @@ INSTRUCTIONS = (
     *(EXCHANGE, TURN),
 )
 MODULAR = (MUL, SQR, ADD, SUB, COPY, SWAP, SELECT, STASH, RECALL)
-OPERATIONS = (*INSTRUCTIONS, *MODULAR, WRITE, READ, LENGTH)
+OPERATIONS = (*INSTRUCTIONS, *MODULAR, WRITE, READ, LENGTH, SET_FORM, SCALAR, RUN)

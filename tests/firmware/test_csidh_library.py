@@ -9,7 +9,6 @@ import struct
 
 import pytest
 
-from litegf.gateware.mpint.operations import ENTRIES
 from litegf.host.bench.suites import mpint as bench
 from tests import csidh_model as model
 from tests.firmware.native import mpint as native
@@ -48,8 +47,7 @@ def test_csidh512_against_the_definition():
 def test_the_benchmark_has_this_code_s_answer_and_counts():
     with Observation() as seen:
         assert Csidh().action(bench.EXPONENTS, bench.PEER) == bench.SECRET
-    wiping = {"select": 0, "stash": ENTRIES, "recall": 0}
-    assert seen.counts == bench.OPERATIONS | wiping
+    assert seen.counts == bench.OPERATIONS
 
 
 @pytest.mark.long

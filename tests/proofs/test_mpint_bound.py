@@ -1,11 +1,13 @@
 """mpint's waits are too long for one proof, so four share the work.
 
 1. The fast path is never busy for long without a job.
-2. Given that, a wait at the port spans the starts of two jobs at most, and the sequencer is never
-   without one in it for long.
-3. Every job of the sequencer ends, given the steady length that the second proof also shows.
+2. Given that, a wait at the port spans only the starts of the jobs in the queue, and the stepper
+   is never without one in it for long. That holds whatever the programs are.
+3. Every job of the stepper ends, given the steady length that the second proof also shows.
 4. Any signals that keep those two claims keep `wait_bound`.
 """
+
+from dataclasses import replace
 
 import pytest
 from amaranth import Cat, Module, Mux, Signal
@@ -15,11 +17,15 @@ from amaranth.lib.wiring import In
 from litegf.gateware.mpint import Mpint, montgomery
 from litegf.gateware.mpint.component import MpintComponent
 from litegf.gateware.mpint.operations import MAX_DIGITS
-from litegf.gateware.mpint.parameters import IDLE_WAIT
-from litegf.gateware.mpint.sequencer import Sequencer, product_steps
+from litegf.gateware.mpint.parameters import IDLE_WAIT, WAITED_JOBS
+from litegf.gateware.mpint.steps import Stepper, product_steps
 from tests.proofs.checker import BDD, Proof
 from tests.proofs.cores.mpint import DEFAULT
 from tests.proofs.rules import waits
+
+DRAIN_WAIT = 40
+# The sequencer stays, since it must not start by itself. Its ROM gives any word.
+CUT = DEFAULT.cut.replace("c:sequencer", "")
 
 
 def briefly(proof, cycles, condition):
@@ -29,19 +35,19 @@ def briefly(proof, cycles, condition):
     return ~(condition & run[-1])
 
 
-def drains(proof, unit, sequencer):
-    without_a_job = sequencer.job.ready & ~sequencer.job.valid
-    return briefly(proof, montgomery.DRAIN + MAX_DIGITS + 1, unit.busy & without_a_job)
+def drains(proof, unit, stepper):
+    without_a_job = stepper.job.ready & ~stepper.job.valid
+    return briefly(proof, DRAIN_WAIT, unit.busy & without_a_job)
 
 
-def keeps_its_length(proof, sequencer):
-    return sequencer.job.ready & ~sequencer.job.valid | (sequencer.top == proof.past(sequencer.top))
+def keeps_its_length(proof, stepper):
+    return stepper.job.ready & ~stepper.job.valid | (stepper.top == proof.past(stepper.top))
 
 
 def waits_only_for_jobs(proof, waiting, idle, has_job):
-    jobs = Signal(2)
+    jobs = Signal(range(WAITED_JOBS + 2))
     proof.m.d.sync += jobs.eq(Mux(waiting, jobs + (idle & has_job), 0))
-    return briefly(proof, IDLE_WAIT, waiting & idle & ~has_job) & (jobs <= 2)
+    return briefly(proof, IDLE_WAIT, waiting & idle & ~has_job) & (jobs <= WAITED_JOBS)
 
 
 def jobs_end(proof, idle, stepping):
@@ -55,37 +61,37 @@ def works_only_on_jobs(proof, idle, has_job):
     return idle | ~proof.past(idle & ~has_job)
 
 
-def watched_sequencer(monkeypatch):
-    sequencer = Sequencer()
-    monkeypatch.setattr(montgomery, "Sequencer", lambda: sequencer)
-    return sequencer
+def watched_stepper(monkeypatch):
+    stepper = Stepper()
+    monkeypatch.setattr(montgomery, "Stepper", lambda: stepper)
+    return stepper
 
 
 def broken_in_the_fast_path(monkeypatch):
-    sequencer, unit = watched_sequencer(monkeypatch), montgomery.MontgomeryUnit(dsp=True)
+    stepper, unit = watched_stepper(monkeypatch), montgomery.MontgomeryUnit(dsp=True)
     proof = Proof(unit, cut=DEFAULT.cut)
-    proof.claim("drains", drains(proof, unit, sequencer))
+    proof.claim("drains", drains(proof, unit, stepper))
     return proof.broken()
 
 
 def broken_at_the_port(monkeypatch):
-    sequencer = watched_sequencer(monkeypatch)
-    proof, component = DEFAULT.prepare()
-    proof.assume(drains(proof, component._montgomery, sequencer))
+    stepper = watched_stepper(monkeypatch)
+    proof, component = replace(DEFAULT, cut=CUT).prepare()
+    proof.assume(drains(proof, component._montgomery, stepper))
     unanswered, unready = waits(proof, component.port)
-    job = sequencer.job
+    job = stepper.job
     proof.claim("bound", unready, when=unanswered)
     proof.claim("bound", waits_only_for_jobs(proof, unready, job.ready, job.valid))
-    proof.claim("length", keeps_its_length(proof, sequencer))
-    proof.claim("steps", sequencer.step.ready)
+    proof.claim("length", keeps_its_length(proof, stepper))
+    proof.claim("steps", stepper.tick)
     return proof.broken()
 
 
-def broken_in_the_sequencer():
-    sequencer = Sequencer()
-    proof, job = Proof(sequencer), sequencer.job
-    proof.assume(keeps_its_length(proof, sequencer))
-    proof.claim("bound", jobs_end(proof, job.ready, sequencer.step.ready))
+def broken_in_the_stepper():
+    stepper = Stepper()
+    proof, job = Proof(stepper), stepper.job
+    proof.assume(keeps_its_length(proof, stepper) & stepper.tick)
+    proof.claim("bound", jobs_end(proof, job.ready, stepper.tick))
     proof.claim("idle", works_only_on_jobs(proof, job.ready, job.valid))
     return proof.broken(BDD)
 
@@ -109,13 +115,14 @@ def broken_by_their_sum(bound):
     return proof.broken(BDD)
 
 
+@pytest.mark.long
 def test_the_fast_path_drains(monkeypatch):
     assert broken_in_the_fast_path(monkeypatch) is None
 
 
 @pytest.mark.long
 def test_it_would_not_if_it_counted_a_job_twice(plant, monkeypatch):
-    plant(montgomery.MontgomeryUnit.elaborate, "start & ~datapath.released", "start")
+    plant(montgomery.MontgomeryUnit.elaborate, "started & ~datapath.released", "started")
     assert broken_in_the_fast_path(monkeypatch) == "drains"
 
 
@@ -126,19 +133,19 @@ def test_it_waits_for_nothing_but_its_jobs(monkeypatch):
 
 @pytest.mark.long
 def test_it_would_hang_if_it_did_not_answer_a_refusal(plant, monkeypatch):
-    plant(MpintComponent.elaborate, "respond(0)", "pass")
+    plant(MpintComponent.elaborate, " | refused & owed", "")
     assert broken_at_the_port(monkeypatch) == "bound"
 
 
 @pytest.mark.long
 def test_every_job_ends():
-    assert broken_in_the_sequencer() is None
+    assert broken_in_the_stepper() is None
 
 
 @pytest.mark.long
 def test_one_would_not_if_it_missed_its_last_column(plant):
-    plant(Sequencer.elaborate, "Cat(Const(0, 1), top)", "Cat(Const(0, 1), top) + 16")
-    assert broken_in_the_sequencer() == "bound"
+    plant(Stepper._walk, "closes & (remaining == 1)", "closes & (remaining == 16)")
+    assert broken_in_the_stepper() == "bound"
 
 
 @pytest.mark.long

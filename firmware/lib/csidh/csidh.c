@@ -93,7 +93,7 @@ static bool try_isogeny(struct action *action, unsigned i) {
         clear_prime(action, i);
     if (lgf_fp_zero_mask(field, LGF_KERNEL + 1))
         return false;
-    lgf_isogeny(field, action->primes[i], last ? 0 : 2, real);
+    lgf_isogeny(field, action->primes[i], !last, real);
     action->done[i]++;
     return true;
 }

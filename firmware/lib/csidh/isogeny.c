@@ -1,15 +1,11 @@
 /* Montgomery's x-only formulas; isogenies after Costello and Hisil for the points, and after Meyer
- * and Reith for the curve. Within this file a pair may also start at an odd register, with its
- * second half below: X is always at `point`, and Z at `point ^ 1`. */
+ * and Reith for the curve. The inner loops are the core's: see gateware/mpint/programs/csidh.py. */
 
 #include "lib/csidh/isogeny.h"
 
-#include "support/secret.h"
 #include "support/words.h"
 
-enum { T0 = LGF_FP_REGISTERS - 3, T1, T2 };
-
-_Static_assert(LGF_LADDER_SCRATCH % 2 == 0 && LGF_CURVE_SCRATCH + 16 <= T0, "too few registers");
+enum { T0 = LGF_MPINT_CSIDH_T0, T1, T2 };
 
 bool lgf_curve_load(struct lgf_fp *field, const uint32_t a[LGF_FP_WORDS]) {
     lgf_fp_load(field, T0, a);
@@ -75,52 +71,38 @@ void lgf_curve_points(struct lgf_fp *field, const uint32_t random[LGF_FP_WORDS])
 }
 
 void lgf_point_copy(struct lgf_fp *field, unsigned to, unsigned from) {
-    if (to == (from ^ 1)) {
-        lgf_fp_swap(field, to, from, true);
-    } else if (to != from) {
-        lgf_fp_copy(field, to, from);
-        lgf_fp_copy(field, to ^ 1, from ^ 1);
-    }
+    lgf_fp_copy(field, to, from);
+    lgf_fp_copy(field, to + 1, from + 1);
 }
 
 void lgf_point_swap(struct lgf_fp *field, unsigned a, unsigned b, uint32_t condition) {
     lgf_fp_swap(field, a, b, condition);
-    lgf_fp_swap(field, a ^ 1, b ^ 1, condition);
+    lgf_fp_swap(field, a + 1, b + 1, condition);
 }
 
 /* The formulas take a point as its "wings": the pair X + Z, X - Z. */
 static void spread(struct lgf_fp *field, unsigned wings, unsigned point) {
-    lgf_fp_add(field, wings, point, point ^ 1);
-    lgf_fp_sub(field, wings ^ 1, point, point ^ 1);
+    lgf_fp_add(field, wings, point, point + 1);
+    lgf_fp_sub(field, wings + 1, point, point + 1);
 }
 
 static void twice(struct lgf_fp *field, unsigned result, unsigned wings) {
     lgf_fp_sqr(field, T1, wings);
-    lgf_fp_sqr(field, T0, wings ^ 1);
+    lgf_fp_sqr(field, T0, wings + 1);
     lgf_fp_mul(field, T2, T0, LGF_CURVE_C24);
     lgf_fp_sub(field, T0, T1, T0);
     lgf_fp_mul(field, result, T2, T1);
     lgf_fp_mul(field, T1, T0, LGF_CURVE_A24);
     lgf_fp_add(field, T1, T1, T2);
-    lgf_fp_mul(field, result ^ 1, T1, T0);
+    lgf_fp_mul(field, result + 1, T1, T0);
 }
 
 /* T1 = 2(X X' - Z Z') and T2 = 2(X Z' - Z X'), from the wings of two points. */
 static void cross(struct lgf_fp *field, unsigned wings, unsigned others) {
-    lgf_fp_mul(field, T2, wings, others ^ 1);
-    lgf_fp_mul(field, T0, wings ^ 1, others);
+    lgf_fp_mul(field, T2, wings, others + 1);
+    lgf_fp_mul(field, T0, wings + 1, others);
     lgf_fp_add(field, T1, T0, T2);
     lgf_fp_sub(field, T2, T0, T2);
-}
-
-/* The sum of two points with a known difference. To replace that, `result` is `difference ^ 1`. */
-static void sum(struct lgf_fp *field, unsigned result, unsigned wings, unsigned others,
-                unsigned difference) {
-    cross(field, wings, others);
-    lgf_fp_sqr(field, T1, T1);
-    lgf_fp_sqr(field, T2, T2);
-    lgf_fp_mul(field, result, T1, difference ^ 1);
-    lgf_fp_mul(field, result ^ 1, T2, difference);
 }
 
 void lgf_point_times_four(struct lgf_fp *field, unsigned point) {
@@ -130,68 +112,44 @@ void lgf_point_times_four(struct lgf_fp *field, unsigned point) {
     }
 }
 
-void lgf_point_ladder(struct lgf_fp *field, unsigned point, uint32_t scalar) {
-    enum { RUNGS = LGF_LADDER_SCRATCH, WINGS = RUNGS + 4 }; /* two pairs each */
-    lgf_point_copy(field, RUNGS, point);
-    spread(field, WINGS, point);
-    twice(field, RUNGS + 2, WINGS);
-    for (unsigned place = lgf_words_bits(&scalar, 1) - 1; place--;) {
-        unsigned doubled = 2 * (scalar >> place & 1);
-        spread(field, WINGS, RUNGS);
-        spread(field, WINGS + 2, RUNGS + 2);
-        sum(field, RUNGS + 2 - doubled, WINGS, WINGS + 2, point);
-        if (place || !doubled)
-            twice(field, RUNGS + doubled, WINGS + doubled);
-    }
-    lgf_point_copy(field, point, RUNGS);
+static void multiply(struct lgf_fp *field, unsigned point, unsigned program, uint32_t bits,
+                     unsigned steps) {
+    lgf_point_copy(field, LGF_MPINT_CSIDH_BASE, point);
+    lgf_mpint_set_scalar(&bits, 1);
+    lgf_mpint_run(program, steps, false);
+    lgf_point_copy(field, point, LGF_MPINT_CSIDH_MULTIPLE);
 }
 
+void lgf_point_ladder(struct lgf_fp *field, unsigned point, uint32_t scalar) {
+    unsigned steps = lgf_words_bits(&scalar, 1) - 1;
+    uint32_t bits = scalar << (32 - steps);
+    multiply(field, point, LGF_MPINT_PROGRAM_CSIDH_LADDER, bits ^ bits >> 1, steps);
+}
+
+/* A chain has a bit for each step, from the top down, and their count in its lowest bits. */
+enum { CHAIN_COUNT = 0x1f, LONGEST_CHAIN = 27 };
+
 /* A chain walks from the multiples (1, 2) to (r, prime). Each step adds the two, and drops the
- * smaller for a 1 bit or the larger for a 0. The first step is the lowest bit; a top 1 ends it.
- * Euclid's algorithm by subtraction retraces that walk, so trying each r finds the shortest. */
+ * smaller for a 1 bit or the larger for a 0. Euclid's algorithm by subtraction retraces that walk,
+ * so trying each r finds the shortest. */
 uint32_t lgf_chain_for(uint32_t prime) {
-    uint32_t best = 1u << 30;
-    for (uint32_t r = 1; 2 * r < prime; r++) {
-        uint32_t chain = 1, small = r, large = prime;
-        while (large > 2 && chain < best) {
+    uint32_t best = LONGEST_CHAIN;
+    for (uint32_t r = prime / 2; r; r--) {
+        uint32_t bits = 0, steps = 0, small = r, large = prime;
+        for (; large > 2 && steps < (best & CHAIN_COUNT); steps++) {
             uint32_t other = large - small;
-            chain = chain << 1 | (other < small);
+            bits = bits >> 1 | (uint32_t)(other < small) << 31;
             large = other < small ? small : other;
             small = other < small ? other : small;
         }
-        if (chain < best)
-            best = chain;
+        if (steps < (best & CHAIN_COUNT))
+            best = bits | steps;
     }
     return best;
 }
 
 void lgf_point_chain(struct lgf_fp *field, unsigned point, uint32_t chain) {
-    enum { PAIRS = LGF_CURVE_SCRATCH };
-    unsigned small = point, large = PAIRS, difference = PAIRS + 2;
-    unsigned small_wings = PAIRS + 4, large_wings = PAIRS + 6;
-    spread(field, small_wings, point);
-    twice(field, large, small_wings);
-    lgf_point_copy(field, difference, point);
-    for (; chain > 1; chain >>= 1) {
-        unsigned next = difference ^ 1;
-        spread(field, large_wings, large);
-        sum(field, next, small_wings, large_wings, difference);
-        if (chain & 1) {
-            unsigned free_wings = small_wings;
-            difference = small, small = large;
-            small_wings = large_wings, large_wings = free_wings;
-        } else {
-            difference = large;
-        }
-        large = next;
-    }
-    lgf_point_copy(field, point, large);
-}
-
-/* Multiplies two running products. */
-static void gather(struct lgf_fp *field, unsigned products, unsigned x, unsigned z) {
-    lgf_fp_mul(field, products, products, x);
-    lgf_fp_mul(field, products ^ 1, products ^ 1, z);
+    multiply(field, point, LGF_MPINT_PROGRAM_CSIDH_CHAIN, chain, chain & CHAIN_COUNT);
 }
 
 /* As a twisted Edwards curve, (a, d) = (a24, a24 - c24) goes to (a^l S^8, d^l D^8), where S and D
@@ -202,7 +160,8 @@ static void next_curve(struct lgf_fp *field, unsigned products, uint32_t degree)
     lgf_fp_pow(field, T1, T1, &degree, 1);
     for (unsigned i = 0; i < 6; i++)
         lgf_fp_sqr(field, products + i % 2, products + i % 2);
-    gather(field, products, T0, T1);
+    lgf_fp_mul(field, products, products, T0);
+    lgf_fp_mul(field, products + 1, products + 1, T1);
     lgf_fp_sub(field, products + 1, products, products + 1);
 }
 
@@ -218,24 +177,22 @@ static void next_curve(struct lgf_fp *field, unsigned products, uint32_t degree)
  * That is all that the two factors' product needs: 24 multiplications for a pair, in place of 32.
  */
 enum {
-    CURVE = LGF_CURVE_SCRATCH, /* the running products, for the curve and for each point */
-    IMAGES = CURVE + 2,
-    CENTRE = LGF_KERNEL,
-    LAST_CENTRE = IMAGES + 4,
-    WINGS = LAST_CENTRE + 2,
-    STEP_WINGS = WINGS + 2,  /* of 4K */
-    SHARED = STEP_WINGS + 2, /* a u^2 - d v^2 */
-    FOR_U,                   /* the other coefficients, less that */
-    FOR_V,
-    CROSSED,
+    CURVE = LGF_MPINT_CSIDH_PRODUCTS, /* the running products, for the curve and for each point */
+    IMAGES = LGF_MPINT_CSIDH_IMAGE_0,
+    CENTRE = LGF_MPINT_CSIDH_LAST_CENTRE,
+    WINGS = LGF_MPINT_CSIDH_WINGS,
+    STEP_WINGS = LGF_MPINT_CSIDH_STEP, /* of 4K */
+    SHARED = LGF_MPINT_CSIDH_SHARED,   /* a u^2 - d v^2 */
+    FOR_U = LGF_MPINT_CSIDH_FOR_U,     /* the other coefficients, less that */
+    FOR_V = LGF_MPINT_CSIDH_FOR_V,
+    CROSSED = LGF_MPINT_CSIDH_CROSSED,
     /* The points' registers hold their wings' squares, and the curve's hold this for each point:
      * its wings' product, times the third coefficient. */
     MIXED = LGF_CURVE_A24,
 };
 
-_Static_assert((int)CROSSED < (int)T0, "too few registers");
-
-/* Leaves the third coefficient in CROSSED, and 2K in CENTRE, LAST_CENTRE and WINGS. */
+/* Leaves the third coefficient in CROSSED, and 2K in WINGS and CENTRE. That is also the centre
+ * before, -2K, which has the same x. */
 static void prepare_kernel(struct lgf_fp *field) {
     spread(field, WINGS, LGF_KERNEL);
     twice(field, CENTRE, WINGS);
@@ -255,9 +212,8 @@ static void prepare_kernel(struct lgf_fp *field) {
     lgf_fp_add(field, CROSSED, CROSSED, CROSSED);
 
     spread(field, WINGS, CENTRE);
-    twice(field, LAST_CENTRE, WINGS);
-    spread(field, STEP_WINGS, LAST_CENTRE);
-    lgf_point_copy(field, LAST_CENTRE, CENTRE); /* -2K has the same x */
+    twice(field, LGF_KERNEL, WINGS);
+    spread(field, STEP_WINGS, LGF_KERNEL);
 }
 
 /* An odd count of multiples leaves the last without a partner. That one is -2K. */
@@ -278,57 +234,22 @@ static void start_products(struct lgf_fp *field, unsigned points, bool unpaired)
     }
 }
 
-/* Takes in both neighbours of the centre whose wings are in WINGS, which it overwrites. */
-static void gather_pair(struct lgf_fp *field, unsigned points) {
-    enum { U = WINGS, V };
-    lgf_fp_sqr(field, T1, U);
-    lgf_fp_sqr(field, T2, V);
-    if (points)
-        lgf_fp_mul(field, CROSSED, U, V);
-    lgf_fp_mul(field, V, T1, FOR_V);
-    lgf_fp_add(field, T0, T1, T2);
-    lgf_fp_mul(field, U, T2, FOR_U);
-    lgf_fp_mul(field, T0, T0, SHARED);
-    lgf_fp_add(field, U, U, T0);
-    lgf_fp_add(field, V, V, T0);
-    gather(field, CURVE, U, V);
-    for (unsigned i = 0; i < points; i++) {
-        lgf_fp_mul(field, T0, V, LGF_POINT_0 + 2 * i);
-        lgf_fp_mul(field, T1, U, LGF_POINT_0 + 2 * i + 1);
-        lgf_fp_mul(field, T2, CROSSED, MIXED + i);
-        lgf_fp_add(field, T0, T0, T1);
-        lgf_fp_add(field, T1, T0, T2);
-        lgf_fp_sub(field, T2, T0, T2);
-        gather(field, IMAGES + 2 * i, T1, T2);
-    }
-}
-
-void lgf_isogeny(struct lgf_fp *field, uint32_t degree, unsigned points, uint32_t real) {
-    /* The products need every register, so the curve and the points wait in memory. */
+void lgf_isogeny(struct lgf_fp *field, uint32_t degree, bool maps_points, uint32_t real) {
+    /* The products need every register, so the curve and the points wait in the table. */
     static const uint8_t displaced[] = {LGF_CURVE_A24,   LGF_CURVE_C24, LGF_POINT_0,
                                         LGF_POINT_0 + 1, LGF_POINT_1,   LGF_POINT_1 + 1};
-    uint32_t saved[sizeof displaced][LGF_FP_WORDS];
-    unsigned count = points ? 2 + 2 * points : 0;
+    unsigned count = maps_points ? sizeof displaced : 0, points = maps_points ? 2 : 0;
     for (unsigned i = 0; i < count; i++)
-        lgf_fp_store(field, saved[i], displaced[i]);
+        lgf_mpint_stash(i, displaced[i]);
 
     prepare_kernel(field);
     start_products(field, points, degree % 4 == 3);
-    /* Each centre replaces the one before last. */
-    unsigned centre = CENTRE, last = LAST_CENTRE;
-    for (uint32_t left = degree / 4; left--;) {
-        unsigned next = last ^ 1;
-        if (left)
-            sum(field, next, WINGS, STEP_WINGS, last);
-        gather_pair(field, points);
-        if (left)
-            spread(field, WINGS, next);
-        last = centre, centre = next;
-    }
+    if (degree / 4)
+        lgf_mpint_run(maps_points ? LGF_MPINT_PROGRAM_CSIDH_POINTS : LGF_MPINT_PROGRAM_CSIDH_CURVE,
+                      degree / 4 - 1, false);
 
     for (unsigned i = 0; i < count; i++)
-        lgf_fp_load(field, displaced[i], saved[i]);
-    lgf_wipe(saved, sizeof saved);
+        lgf_mpint_recall(displaced[i], i);
     for (unsigned half = 0; half < 2 * points; half++) {
         lgf_fp_sqr(field, IMAGES + half, IMAGES + half);
         lgf_fp_mul(field, IMAGES + half, IMAGES + half, LGF_POINT_0 + half);

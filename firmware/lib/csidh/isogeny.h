@@ -1,22 +1,22 @@
 /* Internal: points and isogenies on y^2 = x^3 + Ax^2 + x and its twist, by x alone, in a field's
  * registers. Degrees and scalars are public, and nothing else steers the code.
  *
- * A point is a pair of registers, X and then Z, that starts at an even number. */
+ * A point is a pair of registers, X and then Z. */
 #pragma once
 
 #include "lib/fp.h"
 
 enum {
     /* The curve, with A = a/c: a + 2c, and 4c. */
-    LGF_CURVE_A24,
-    LGF_CURVE_C24,
+    LGF_CURVE_A24 = LGF_MPINT_CSIDH_A24,
+    LGF_CURVE_C24 = LGF_MPINT_CSIDH_C24,
     /* lgf_isogeny takes its kernel from the first of these, and maps the two after it. */
-    LGF_KERNEL,
-    LGF_POINT_0 = LGF_KERNEL + 2,
-    LGF_POINT_1 = LGF_POINT_0 + 2,
+    LGF_KERNEL = LGF_MPINT_CSIDH_KERNEL,
+    LGF_POINT_0 = LGF_MPINT_CSIDH_POINT_0,
+    LGF_POINT_1 = LGF_MPINT_CSIDH_POINT_1,
     /* From here up, registers are scratch, but lgf_point_ladder spares those below its own. */
     LGF_CURVE_SCRATCH = LGF_POINT_1 + 2,
-    LGF_LADDER_SCRATCH = LGF_FP_REGISTERS - 11,
+    LGF_LADDER_SCRATCH = LGF_MPINT_CSIDH_BASE,
 };
 
 /* Sets the curve from A. Returns false if it is singular. */
@@ -43,5 +43,5 @@ uint32_t lgf_chain_for(uint32_t prime);
 void lgf_point_chain(struct lgf_fp *field, unsigned point, uint32_t chain);
 
 /* Computes the isogeny whose kernel the point LGF_KERNEL, of odd prime order `degree`, generates.
- * If bit 0 of `real` is set, the curve and the first `points` points move along it. */
-void lgf_isogeny(struct lgf_fp *field, uint32_t degree, unsigned points, uint32_t real);
+ * If bit 0 of `real` is set, the curve moves along it, and with `maps_points` the two points. */
+void lgf_isogeny(struct lgf_fp *field, uint32_t degree, bool maps_points, uint32_t real);

@@ -6,8 +6,17 @@
 
 enum { R_SQUARED = LGF_FIELD_R_SQUARED, SPARE };
 
+_Static_assert(LGF_FP_ONE == LGF_MPINT_ONE, "the programs look for 1 elsewhere");
+
 /* Whose modulus the core holds. */
 static const struct lgf_fp *latest;
+
+void lgf_field_claim(struct lgf_fp *field, unsigned words) {
+    field->words = words;
+    field->registers = LGF_FP_REGISTERS;
+    field->error = LGF_OK;
+    latest = field;
+}
 
 int lgf_fp_open(struct lgf_fp *field, const uint32_t p[LGF_FP_WORDS]) {
     field->registers = field->bits = 0;
@@ -17,10 +26,7 @@ int lgf_fp_open(struct lgf_fp *field, const uint32_t p[LGF_FP_WORDS]) {
     unsigned bits = lgf_words_bits(p, LGF_FP_WORDS), radix_bits = lgf_mpint_radix_bits(words);
     memmove(field->p, p, sizeof field->p);
     field->bits = bits;
-    field->words = words;
-    field->registers = LGF_FP_REGISTERS;
-    field->error = LGF_OK;
-    latest = field;
+    lgf_field_claim(field, words);
 
     /* Doubling takes P's top bit to R mod P, which stands for 1. */
     uint32_t top_bit[LGF_FP_WORDS] = {0};
@@ -137,10 +143,5 @@ void lgf_fp_invert(struct lgf_fp *field, unsigned d, unsigned x) {
 uint32_t lgf_fp_zero_mask(struct lgf_fp *field, unsigned x) {
     if (!allowed(field, 0, x, 0))
         return 0;
-    uint32_t words[LGF_FP_WORDS], any = 0;
-    lgf_mpint_read(words, x, field->words);
-    for (unsigned i = 0; i < field->words; i++)
-        any |= words[i];
-    lgf_wipe(words, sizeof words);
-    return lgf_zero_mask(any);
+    return lgf_zero_mask(lgf_mpint_any(x, field->words));
 }

@@ -1,14 +1,25 @@
 #include "lib/fp/numbers.h"
 
-#include <string.h>
-
 #include "support/secret.h"
-#include "support/words.h"
 
-void lgf_field_open(struct lgf_fp *field, const uint32_t *modulus, unsigned count) {
-    lgf_number p = {0};
-    memcpy(p, modulus, count * sizeof *p);
-    lgf_fp_open(field, p);
+static void claim_with_plain_one(struct lgf_fp *field, unsigned count) {
+    lgf_field_claim(field, count);
+    for (unsigned i = 0; i < count; i++)
+        lgf_mpint_op_write(LGF_FP_ONE * LGF_MPINT_WORDS + i, i == 0);
+}
+
+void lgf_field_open(struct lgf_fp *field, const uint32_t *numbers, unsigned count) {
+    lgf_mpint_begin_modulus(numbers, count);
+    lgf_mpint_write(LGF_MPINT_INVERSE, numbers + count, count);
+    lgf_mpint_write(LGF_FIELD_R_SQUARED, numbers + 2 * count, count);
+    claim_with_plain_one(field, count);
+    lgf_mpint_mul(LGF_FP_ONE, LGF_FP_ONE, LGF_FIELD_R_SQUARED);
+}
+
+void lgf_field_open_25519(struct lgf_fp *field) {
+    lgf_mpint_set_modulus_25519();
+    claim_with_plain_one(field, 256 / 32);
+    lgf_mpint_copy(LGF_FIELD_R_SQUARED, LGF_FP_ONE);
 }
 
 void lgf_field_load(struct lgf_fp *field, unsigned d, const uint32_t *value) {
@@ -16,41 +27,21 @@ void lgf_field_load(struct lgf_fp *field, unsigned d, const uint32_t *value) {
     lgf_mpint_mul(d, d, LGF_FIELD_R_SQUARED);
 }
 
-static unsigned bit_at(const uint32_t *words, unsigned place) {
-    return words[place / 32] >> place % 32 & 1;
+static void raise_to_the_scalar(unsigned d, unsigned x, unsigned count) {
+    lgf_mpint_copy(LGF_MPINT_POWER_X, x);
+    lgf_mpint_run(LGF_MPINT_PROGRAM_POWER, count * LGF_DIGITS_IN_A_WORD, false);
+    lgf_mpint_copy(d, LGF_MPINT_POWER_X);
 }
 
-/* A sliding window, over x, x^3, ..., x^15 in the table. */
 void lgf_field_power(unsigned d, unsigned x, const uint32_t *exponent, unsigned count) {
-    enum { WIDTH = 4, SPARE = LGF_FP_REGISTERS - 1 };
-    lgf_mpint_sqr(SPARE, x);
-    lgf_mpint_copy(d, x);
-    for (unsigned entry = 0; entry < 1 << (WIDTH - 1); entry++) {
-        lgf_mpint_stash(entry, d);
-        lgf_mpint_mul(d, d, SPARE);
-    }
-    lgf_mpint_copy(d, LGF_FP_ONE);
-    for (unsigned left = lgf_words_bits(exponent, count); left;) {
-        unsigned window = 0, width = 1;
-        if (bit_at(exponent, left - 1))
-            for (width = left < WIDTH ? left : WIDTH; !bit_at(exponent, left - width);)
-                width--;
-        while (width--) {
-            lgf_mpint_sqr(d, d);
-            window = 2 * window + bit_at(exponent, --left);
-        }
-        if (window) {
-            lgf_mpint_recall(SPARE, window / 2);
-            lgf_mpint_mul(d, d, SPARE);
-        }
-    }
+    lgf_mpint_set_scalar(exponent, count);
+    raise_to_the_scalar(d, x, count);
 }
 
-void lgf_field_invert(const struct lgf_fp *field, unsigned d, unsigned x) {
-    lgf_number exponent;
-    memcpy(exponent, field->p, sizeof exponent);
-    lgf_words_decrease(exponent, 2);
-    lgf_field_power(d, x, exponent, field->words);
+void lgf_field_invert(unsigned d, unsigned x, const uint32_t *modulus, unsigned count) {
+    lgf_mpint_set_scalar(modulus, count);
+    lgf_mpint_op_scalar(count - 1, modulus[0] - 2);
+    raise_to_the_scalar(d, x, count);
 }
 
 /* a + (b ^ flip) + (flip & 1). The carry comes from the top bits, as a comparison could branch. */

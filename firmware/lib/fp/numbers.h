@@ -7,19 +7,30 @@
 
 typedef uint32_t lgf_number[LGF_FP_WORDS];
 
+/* Of four bits, as the core's programs read them. */
+enum { LGF_DIGITS_IN_A_WORD = 8 };
+
 /* A product by this register takes a value to Montgomery form. */
 enum { LGF_FIELD_R_SQUARED = LGF_FP_ONE + 1 };
 
-/* Opens a field on an odd modulus of `count` words. */
-void lgf_field_open(struct lgf_fp *field, const uint32_t *modulus, unsigned count);
+/* Opens `field` on the modulus that the core now has, but sets no register. */
+void lgf_field_claim(struct lgf_fp *field, unsigned words);
+
+/* These two leave the field's `p` and `bits` unset, and so without lgf_fp_invert. */
+
+/* Opens a field on 2^255 - 19, where registers hold plain values. */
+void lgf_field_open_25519(struct lgf_fp *field);
+/* Opens one on P, from three numbers of `count` words: P, -1/P mod R, and R^2 mod P. */
+void lgf_field_open(struct lgf_fp *field, const uint32_t *numbers, unsigned count);
+enum { LGF_FIELD_NUMBERS = 3 };
 
 /* lgf_fp_load, for a value that has only the modulus's words. */
 void lgf_field_load(struct lgf_fp *field, unsigned d, const uint32_t *value);
 
-/* d = x to a power above 0. Overwrites the last register, and the first 8 entries of the table. */
+/* d = x to a power. Overwrites the last three registers, and the first 16 entries of the table. */
 void lgf_field_power(unsigned d, unsigned x, const uint32_t *exponent, unsigned count);
-/* d = 1/x where the modulus is prime, and 0 for 0. Likewise. */
-void lgf_field_invert(const struct lgf_fp *field, unsigned d, unsigned x);
+/* d = 1/x modulo a prime whose lowest word isn't 1, and 0 for 0. Likewise. */
+void lgf_field_invert(unsigned d, unsigned x, const uint32_t *modulus, unsigned count);
 
 /* result = a + b or a - b, mod 2^(32 count). These return the carry or the borrow. */
 uint32_t lgf_number_add(uint32_t *result, const uint32_t *a, const uint32_t *b, unsigned count);

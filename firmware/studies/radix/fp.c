@@ -37,6 +37,43 @@ static void swap(uint32_t *x, uint32_t *y, uint32_t condition) {
     }
 }
 
+static void select(uint32_t *d, const uint32_t *x, const uint32_t *y, uint32_t condition) {
+    uint32_t mask = lgf_opaque(-(condition & 1));
+    for (unsigned i = 0, limbs = chosen->variant->limbs; i < limbs; i++)
+        d[i] = x[i] ^ ((x[i] ^ y[i]) & mask);
+}
+
+#include "studies/radix/interpret.h"
+
+/* The actions of CSIDH's programs. */
+static void operate(unsigned action, unsigned d, unsigned x, unsigned y, uint32_t choice) {
+    const struct lgf_fp_variant *variant = chosen->variant;
+    if (action == LGF_MPINT_ACTION_MUL || action == LGF_MPINT_ACTION_SQR)
+        run(action == LGF_MPINT_ACTION_MUL ? variant->mul : variant->sqr, d, x, y);
+    else if (action == LGF_MPINT_ACTION_ADD || action == LGF_MPINT_ACTION_SUB)
+        run(action == LGF_MPINT_ACTION_ADD ? variant->add : variant->sub, d, x, y);
+    else if (action == LGF_MPINT_ACTION_SWAP)
+        swap(chosen->registers[x], chosen->registers[y], choice);
+    else
+        select(chosen->registers[d], chosen->registers[x], chosen->registers[y], choice);
+}
+
+void radix_set_scalar(const uint32_t *words, unsigned count) {
+    chosen->scalar = words[count - 1];
+}
+
+void radix_run(unsigned program, unsigned count, bool flag) {
+    interpret(program, count, flag, &chosen->scalar);
+}
+
+void radix_stash(unsigned entry, unsigned x) {
+    copy(chosen->table[entry], chosen->registers[x]);
+}
+
+void radix_recall(unsigned d, unsigned entry) {
+    copy(chosen->registers[d], chosen->table[entry]);
+}
+
 /* The same integer in limbs of another width. */
 static void regroup(uint32_t *to, unsigned to_count, unsigned to_bits, const uint32_t *from,
                     unsigned from_count, unsigned from_bits) {
@@ -57,8 +94,16 @@ static void regroup(uint32_t *to, unsigned to_count, unsigned to_bits, const uin
     }
 }
 
+static uint32_t any(const uint32_t *x) {
+    uint32_t bits = 0;
+    for (unsigned i = 0; i < chosen->variant->limbs; i++)
+        bits |= x[i];
+    return bits;
+}
+
 static void wipe(void) {
     lgf_wipe(chosen->registers, sizeof chosen->registers);
+    lgf_wipe(chosen->table, sizeof chosen->table);
     lgf_wipe(chosen->modulus.wide, sizeof chosen->modulus.wide);
     if (LGF_MPINT_ON_CFU)
         lgf_mpint_clear_accumulators();
@@ -82,6 +127,7 @@ static int set_modulus(const uint32_t p[LGF_FP_WORDS]) {
 #define lgf_mpint_radix_bits(words) (chosen->variant->limbs * chosen->variant->limb_bits)
 #define lgf_mpint_write(d, words, count) regroup(LIMBS_OF(d), words, count, 32)
 #define lgf_mpint_read(words, x, count) regroup(words, count, 32, LIMBS_OF(x))
+#define lgf_mpint_any(x, count) any(chosen->registers[x])
 #define lgf_mpint_add(d, x, y) run(chosen->variant->add, d, x, y)
 #define lgf_mpint_sub(d, x, y) run(chosen->variant->sub, d, x, y)
 #define lgf_mpint_mul(d, x, y) run(chosen->variant->mul, d, x, y)

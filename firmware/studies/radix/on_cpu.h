@@ -15,6 +15,9 @@
 #define lgf_fp_pow radix_fp_pow
 #define lgf_fp_invert radix_fp_invert
 #define lgf_fp_zero_mask radix_fp_zero_mask
+#define lgf_field_claim radix_field_claim
+#define lgf_mpint_set_scalar radix_set_scalar
+#define lgf_mpint_run radix_run
 #define lgf_csidh_validate radix_csidh_validate
 #define lgf_csidh_action radix_csidh_action
 
@@ -23,13 +26,22 @@
 
 LGF_BEGIN_DECLS
 
+/* CSIDH needs no more, nor a scalar of more than a word. Its entries are public. */
+enum { RADIX_ENTRIES = 6 };
+
 struct radix_machine {
     const struct lgf_fp_variant *variant;
     struct lgf_fp_modulus modulus;
     uint32_t registers[LGF_MPINT_REGISTERS][LGF_FP_LIMBS];
+    uint32_t table[RADIX_ENTRIES][LGF_FP_LIMBS], scalar;
 };
 
 /* The fields that are opened from now on compute with `variant`, in `machine`. */
 void radix_choose(struct radix_machine *machine, const struct lgf_fp_variant *variant);
+
+void radix_stash(unsigned entry, unsigned x);
+void radix_recall(unsigned d, unsigned entry);
+#define lgf_mpint_stash radix_stash
+#define lgf_mpint_recall radix_recall
 
 LGF_END_DECLS

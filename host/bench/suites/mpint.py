@@ -17,13 +17,18 @@ SECRET = int(
     16,
 )
 OPERATIONS = {
-    "mul": 624_230,
-    "sqr": 230_187,
-    "add": 289_097,
-    "sub": 211_526,
-    "copy": 28_251,
-    "swap": 5_228,
+    "mul": 624_118,
+    "sqr": 232_237,
+    "add": 365_576,
+    "sub": 288_007,
+    "copy": 32_731,
+    "swap": 18_788,
+    "select": 207_168,
+    "stash": 2_138,
+    "recall": 2_106,
 }
+# The study doesn't time these, which are no slower than their stand-ins.
+_PRICED_AS = {"select": "swap", "stash": "copy", "recall": "copy"}
 
 _VARIANTS = {
     "full_isa": "Full radix, RV32IM",
@@ -91,7 +96,7 @@ def fast_path(lab: Lab) -> Table:
 
 def x25519(lab: Lab) -> Table:
     cycles = lab.shell.command(f"x25519 {'5a' * 32}").cycles
-    return Table("X25519", [Figure("X25519", cycles, at_most=125_000, timed=True)], rows="Job")
+    return Table("X25519", [Figure("X25519", cycles, at_most=60_800, timed=True)], rows="Job")
 
 
 @slow
@@ -127,7 +132,8 @@ def study_outcome(lab: Lab) -> Table:
     plain, extended = _best(cycles, "isa"), _best(cycles, "ise")
     products = _POSTER["mul"][1]
     for name, index in _present(cycles).items():
-        action = sum(count * cycles[f"{name}_{key}"] for key, count in OPERATIONS.items())
+        each = {key: cycles[f"{name}_{_PRICED_AS.get(key, key)}"] for key in OPERATIONS}
+        action = sum(count * each[key] for key, count in OPERATIONS.items())
         figures += [
             Figure(
                 _VARIANTS[name],
@@ -165,9 +171,10 @@ def study_outcome(lab: Lab) -> Table:
 def area(lab: Lab) -> Table:
     figures = []
     for name, core in (("With DSPs", Mpint()), ("Without DSPs", Mpint(dsp=False))):
-        limits = {"LUTs": 2500 if core.dsp else 3500, "DSPs": 16 if core.dsp else 0}
+        limits = {"LUTs": 3000 if core.dsp else 4000, "DSPs": 16 if core.dsp else 0}
         figures += area_row(name, lab.area(core.create()), limits)
-    figures.append(Figure("With DSPs", round(lab.frequency(Mpint().create())), "MHz", "routed"))
+        megahertz = round(lab.frequency(core.create()))
+        figures.append(Figure(name, megahertz, "MHz", "routed", at_least=160))
     return Table("Area and clock of `mpint`", figures, rows="Build")
 
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from litegf.gateware.mpint import Mpint
 from litegf.gateware.mpint import operations as ops
+from litegf.gateware.mpint.montgomery import Action
 from litegf.soc.firmware import SOURCES
 from tests.firmware.errors import codes
 from tests.firmware.native.build import GCC, HERE, compile_for_host
@@ -85,14 +86,14 @@ class Observation:
     """What the model saw inside the `with` block."""
 
     def __enter__(self):
-        self._counts = (c_uint64 * 128).in_dll(library(), "model_counts")
+        self._counts = (c_uint64 * len(Action)).in_dll(library(), "model_counts")
         self._hashes = [c_uint64.in_dll(library(), f"model_{n}") for n in ("trace", "outcomes")]
         for variable in (self._counts, *self._hashes):
             ctypes.memset(byref(variable), 0, ctypes.sizeof(variable))
         return self
 
     def __exit__(self, *exception):
-        self.counts = {op.name: self._counts[op.code] for op in ops.MODULAR}
+        self.counts = {op.name: self._counts[Action[op.name.upper()].value] for op in ops.MODULAR}
         self.trace, self.outcomes = (variable.value for variable in self._hashes)
 
 

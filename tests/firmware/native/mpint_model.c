@@ -4,15 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "drivers/mpint.h"
+#include "studies/radix/interpret.h"
 
 typedef unsigned __int128 wide;
 enum { DIGITS = LGF_MPINT_WORDS / 2 };
 
 static uint64_t registers[LGF_MPINT_INVERSE + 1][DIGITS], table[LGF_MPINT_ENTRIES][DIGITS];
-static unsigned length;
+static uint32_t scalar[LGF_MPINT_WORDS];
+static unsigned length, form;
 
-uint64_t model_counts[128];
+uint64_t model_counts[16]; /* by action */
 uint64_t model_trace;
 /* A hash of which reads of the register `model_watched` found zero. */
 uint64_t model_outcomes;
@@ -34,7 +35,7 @@ int model_is_wiped(void) {
     for (unsigned entry = 0; entry < LGF_MPINT_ENTRIES; entry++)
         if (memcmp(table[entry], zeros, 8 * length))
             return 0;
-    return 1;
+    return !memcmp(scalar, zeros, sizeof scalar);
 }
 
 /* total += factor * x, into length + 2 digits. */
@@ -55,34 +56,95 @@ static uint64_t subtract(uint64_t *result, const uint64_t *x, const uint64_t *y)
     return borrow;
 }
 
-static void compute(unsigned code, uint64_t *d, const uint64_t *x, const uint64_t *y) {
+/* total = x y, below 2P, for P = 2^255 - 19. */
+static void fold(uint64_t *total, const uint64_t *x, const uint64_t *y, unsigned x_digits) {
+    uint64_t product[2 * DIGITS + 2] = {0};
+    for (unsigned i = 0; i < x_digits; i++)
+        accumulate(product + i, x[i], y);
+    accumulate(total, 1, product);
+    accumulate(total, 38, product + length);
+    uint64_t excess[DIGITS] = {total[length] << 1 | total[length - 1] >> 63};
+    total[length] = 0;
+    total[length - 1] &= INT64_MAX;
+    accumulate(total, 19, excess);
+}
+
+static void compute(unsigned action, uint64_t *d, const uint64_t *x, const uint64_t *y) {
     const uint64_t *p = registers[LGF_MPINT_MODULUS];
     uint64_t space[2 * DIGITS + 2] = {0}, *total = space;
-    if (code == LGF_MPINT_OP_MUL || code == LGF_MPINT_OP_SQR) {
+    bool product = action == LGF_MPINT_ACTION_MUL || action == LGF_MPINT_ACTION_SCALE;
+    if (product && form == LGF_MPINT_FORM_P25519) {
+        fold(total, y, x, action == LGF_MPINT_ACTION_SCALE ? 1 : length);
+    } else if (product) {
         for (unsigned i = 0; i < length; i++, total++) {
-            accumulate(total, x[i], code == LGF_MPINT_OP_SQR ? x : y);
+            accumulate(total, x[i], y);
             accumulate(total, total[0] * registers[LGF_MPINT_INVERSE][0], p);
         }
     } else {
-        if (code == LGF_MPINT_OP_SUB)
+        if (action == LGF_MPINT_ACTION_SUB)
             subtract(total, p, y);
         accumulate(total, 1, x);
-        accumulate(total, code == LGF_MPINT_OP_ADD, y);
+        accumulate(total, action == LGF_MPINT_ACTION_ADD, y);
     }
     if (subtract(d, total, p) > total[length])
         memcpy(d, total, 8 * length);
 }
 
+static void operate(unsigned action, unsigned d, unsigned x, unsigned y, uint32_t choice) {
+    model_counts[action]++;
+    mix(&model_trace, action << 24 | LGF_NAME_REGISTERS(d, x, y));
+    uint64_t *either = registers[choice & 1 ? y : x], held[DIGITS];
+    switch (action) {
+    case LGF_MPINT_ACTION_SWAP:
+        memcpy(held, registers[x], sizeof held);
+        memmove(registers[x], either, sizeof held);
+        memcpy(either, held, sizeof held);
+        break;
+    case LGF_MPINT_ACTION_SELECT:
+        memmove(registers[d], either, 8 * length);
+        break;
+    case LGF_MPINT_ACTION_STASH:
+        memcpy(table[choice % LGF_MPINT_ENTRIES], registers[x], 8 * length);
+        break;
+    case LGF_MPINT_ACTION_RECALL:
+        memcpy(registers[d], table[choice % LGF_MPINT_ENTRIES], 8 * length);
+        break;
+    case LGF_MPINT_ACTION_SQR:
+        compute(LGF_MPINT_ACTION_MUL, registers[d], registers[x], registers[x]);
+        break;
+    case LGF_MPINT_ACTION_SQR_EITHER:
+        compute(LGF_MPINT_ACTION_MUL, registers[d], either, either);
+        break;
+    default:
+        compute(action, registers[d], registers[x], registers[y]);
+    }
+}
+
+#define MODULAR(name)                                                                              \
+    case LGF_MPINT_OP_##name:                                                                      \
+        operate(LGF_MPINT_ACTION_##name, a & 0xff, a >> 8 & 0xff, a >> 16, b);                     \
+        break
+
 uint32_t model_issue(unsigned code, uint32_t a, uint32_t b) {
-    model_counts[code]++;
     mix(&model_trace, (uint64_t)code << 32 | a);
     uint32_t word = 0;
-    uint64_t held[DIGITS];
     switch (code) {
+        MODULAR(MUL);
+        MODULAR(SQR);
+        MODULAR(ADD);
+        MODULAR(SUB);
+        MODULAR(COPY);
+        MODULAR(SWAP);
+        MODULAR(SELECT);
+        MODULAR(STASH);
+        MODULAR(RECALL);
     case LGF_MPINT_OP_STATUS:
         break;
     case LGF_MPINT_OP_LENGTH:
-        length = a;
+        length = a, form = LGF_MPINT_FORM_ANY;
+        break;
+    case LGF_MPINT_OP_FORM:
+        form = a;
         break;
     case LGF_MPINT_OP_WRITE:
         memcpy((char *)registers + 4 * a, &b, 4);
@@ -92,28 +154,11 @@ uint32_t model_issue(unsigned code, uint32_t a, uint32_t b) {
         if (a == model_watched * LGF_MPINT_WORDS)
             mix(&model_outcomes, word == 0);
         break;
-    case LGF_MPINT_OP_SWAP:
-        if (b & 1) {
-            memcpy(held, registers[a >> 16], sizeof held);
-            memmove(registers[a >> 16], registers[a >> 8 & 0xff], sizeof held);
-            memcpy(registers[a >> 8 & 0xff], held, sizeof held);
-        }
+    case LGF_MPINT_OP_SCALAR:
+        scalar[a] = b;
         break;
-    case LGF_MPINT_OP_SELECT:
-        memmove(registers[a & 0xff], registers[b & 1 ? a >> 16 : a >> 8 & 0xff], 8 * length);
-        break;
-    case LGF_MPINT_OP_STASH:
-        memcpy(table[b % LGF_MPINT_ENTRIES], registers[a >> 8 & 0xff], 8 * length);
-        break;
-    case LGF_MPINT_OP_RECALL:
-        memcpy(registers[a & 0xff], table[b % LGF_MPINT_ENTRIES], 8 * length);
-        break;
-    case LGF_MPINT_OP_MUL:
-    case LGF_MPINT_OP_SQR:
-    case LGF_MPINT_OP_ADD:
-    case LGF_MPINT_OP_SUB:
-    case LGF_MPINT_OP_COPY:
-        compute(code, registers[a & 0xff], registers[a >> 8 & 0xff], registers[a >> 16]);
+    case LGF_MPINT_OP_RUN:
+        interpret(a, b % (1 << LGF_MPINT_COUNT_BITS), b >> LGF_MPINT_COUNT_BITS, scalar);
         break;
     default:
         abort();

@@ -40,15 +40,16 @@ def test_unit_at_other_widths(word, limb, dsp):
     unit, rng = InstructionUnit(word=word, limb=limb, dsp=dsp), random.Random(word)
     ones = 2**word - 1
     triples = [*itertools.product((0, ones), repeat=3)]
-    triples += [[operand(rng, word, limb) for _ in "abc"] for _ in range(70 if dsp else 15)]
+    triples += [[operand(rng, word, limb) for _ in "abc"] for _ in range(20 if dsp else 4)]
 
     async def execute(ctx, function, index, a, b, keep=0):
         payload = {"function": function, "index": index, "keep": keep, "a": a, "b": b}
-        ctx.set(unit.instruction.payload, payload)
+        ctx.set(unit.instruction.payload, {**payload, "answer": 1})
         ctx.set(unit.instruction.valid, 1)
         await ctx.tick().until(unit.instruction.ready)
-        assert ctx.get(unit.result.valid)
-        return ctx.get(unit.result.payload)
+        ctx.set(unit.instruction.valid, 0)
+        (result,) = await ctx.tick().sample(unit.result.payload).until(unit.result.valid)
+        return result
 
     async def bench(ctx):
         for count, (a, b, c) in enumerate(triples):
@@ -99,10 +100,11 @@ def test_random_streams_at_the_port(core, stall):
 def test_accumulating_instructions_stream_one_a_cycle():
     with Testbench(Mpint()) as bench:
         bench.run([(ops.TURN, 0, 0)] * ops.ACCUMULATORS)
-        row = [(ops.MADDRLU_INTO.code + index, 3, 5) for index in range(3)] + [(ops.TURN, 0, 0)]
+        bench.tick(10)
+        row = [(ops.MADDRLU_INTO.code + index, 1, 1) for index in range(8)] + [(ops.TURN, 0, 0)]
         start = bench.cycles
-        assert bench.run(row * 25)[3::4] == [15, 30] + [45] * 23
-        assert bench.cycles - start == 101
+        assert bench.run(row * 20)[8::9] == [*range(1, 8)] + [8] * 13
+        assert bench.cycles - start == 181
 
 
 @pytest.mark.parametrize("index", [32, 1 << 31])

@@ -4,10 +4,12 @@ import random
 
 import pytest
 
+from litegf.gateware.catalogue.curves import EDWARDS25519, PRIME_CURVES
 from litegf.gateware.fabric.port import IDENTIFY, OPERATION_BITS, STATUS, Status
 from litegf.gateware.mpint import Mpint
 from litegf.gateware.mpint import operations as ops
-from litegf.gateware.mpint.montgomery import DRAIN
+from litegf.gateware.mpint.datapath import drain
+from litegf.gateware.mpint.programs import rom
 from litegf.host.testbench import Testbench
 
 both_forms = pytest.mark.parametrize(
@@ -16,6 +18,8 @@ both_forms = pytest.mark.parametrize(
     ids=["dsp", "no-dsp"],
 )
 every_length = pytest.mark.parametrize("digits", range(1, ops.MAX_DIGITS + 1))
+SPECIAL = {ops.Form.P256: PRIME_CURVES[0].p, ops.Form.P25519: EDWARDS25519.p}
+special_forms = pytest.mark.parametrize("form", SPECIAL, ids=lambda form: form.name)
 
 
 def names(d, x, y):
@@ -25,13 +29,17 @@ def names(d, x, y):
 class Field:
     """The core with a modulus set, beside a model of its registers."""
 
-    def __init__(self, bench, p):
+    def __init__(self, bench, p, form=ops.Form.ANY):
         self.bench, self.p, self.values, self.table = bench, p, {}, {}
         digits = -(-p.bit_length() // 64)
         self.words, self.r = 2 * digits, 1 << 64 * digits
         bench.issue(ops.LENGTH, digits)
         self.write(ops.MODULUS, p)
         self.write(ops.INVERSE, -pow(p, -1, self.r) % self.r)
+        if form:
+            bench.issue(ops.SET_FORM, form)
+        if form is ops.Form.P25519:
+            self.r = 1
 
     def write(self, register, value):
         self.values[register] = value
@@ -82,26 +90,76 @@ def moduli(rng, digits):
     ]
 
 
+def run_at_random(field, rng, rounds):
+    for _ in range(rounds):
+        # Few registers, so that operations often depend on each other and alias.
+        registers = rng.sample(range(ops.REGISTERS), rng.choice((4, 4, 12)))
+        for register in registers:
+            edges = (0, 1, -1, -2, patterned(rng, field.words // 2), rng.randrange(field.p))
+            field.write(register, rng.choice(edges) % field.p)
+        program = [
+            field.request(rng.choice(ops.MODULAR), *rng.choices(registers, k=3), bits)
+            for bits in (rng.getrandbits(32) & ~0b01110 for _ in range(24))
+        ]
+        field.bench.run(program, stall=rng.choice((0, 0, 0.6)), seed=rng.getrandbits(16))
+        field.check()
+    assert not field.bench.errors()
+
+
 @both_forms
 @every_length
-def test_random_programs(core, digits):
+def test_random_operations(core, digits):
     rng = random.Random(digits)
     with Testbench(core, seed=digits) as bench:
         for p in moduli(rng, digits):
-            field = Field(bench, p)
-            for _ in range(12 if core.dsp else 3):
-                # Few registers, so that operations often depend on each other and alias.
-                registers = rng.sample(range(ops.REGISTERS), 4)
-                for register in registers:
-                    value = rng.choice((0, 1, -1, -2, patterned(rng, digits), rng.randrange(p)))
-                    field.write(register, value % p)
-                program = [
-                    field.request(rng.choice(ops.MODULAR), *rng.choices(registers, k=3), bits)
-                    for bits in (rng.getrandbits(32) & ~0b01110 for _ in range(24))
-                ]
-                bench.run(program, stall=rng.choice((0, 0, 0.6)), seed=rng.getrandbits(16))
-                field.check()
-        assert not bench.errors()
+            run_at_random(Field(bench, p), rng, 12 if core.dsp else 3)
+
+
+@both_forms
+@special_forms
+def test_random_operations_in_a_special_form(core, form):
+    with Testbench(core, seed=form) as bench:
+        run_at_random(Field(bench, SPECIAL[form], form), random.Random(form), 120)
+
+
+@special_forms
+def test_products_whose_results_are_at_the_edges_of_a_special_form(form):
+    """Random ones would never need the last subtraction, nor carry through a whole digit."""
+    rng, p = random.Random(form), SPECIAL[form]
+    edges = [near + i for near in (0, 1024, 2**64, 2**128, 2**192) for i in range(-40, 41)]
+    with Testbench(Mpint()) as bench:
+        field = Field(bench, p, form)
+        for result in (*edges, *range(41, 1100, 7)):
+            x = rng.choice(
+                (rng.getrandbits(256), 2**256 - rng.randint(1, 9), rng.getrandbits(8) + 1)
+            )
+            field.write(0, x)
+            field.write(1, result * field.r * pow(x, -1, p) % p)
+            bench.run([field.request(ops.MUL, 2, 0, 1), field.request(ops.MUL, 1, 1, 0)])
+            field.check()
+        for _ in range(300):
+            halves = (rng.choice((0, 1, 2**32 - 1, 2**32 - 2)) << 32 * i for i in range(8))
+            field.write(0, sum(halves) % p)
+            bench.run([field.request(ops.SQR, 2, 0, 0), field.request(ops.MUL, 1, 0, 1)])
+            field.check()
+
+
+@both_forms
+@special_forms
+def test_a_special_form_takes_the_predicted_cycles_until_the_next_length(core, form):
+    with Testbench(core) as bench:
+        Field(bench, SPECIAL[form], form)
+        for special in (True, False):
+            for operation in (ops.MUL, ops.SQR):
+                times = []
+                for count in (1, 2):
+                    bench.tick(8)
+                    start = bench.cycles
+                    bench.run([(operation, 0, 0)] * count)
+                    bench.wait()
+                    times.append(bench.cycles - start)
+                assert times[1] - times[0] == core.cycles(operation, 256, special=special)
+            bench.issue(ops.LENGTH, ops.FORM_DIGITS)
 
 
 @every_length
@@ -150,11 +208,14 @@ def test_independent_operations_follow_without_a_gap(digits):
         for operation in set(ops.MODULAR) - {ops.SWAP}:
             times = []
             for count in (8, 16):
+                bench.tick(8)
                 start = bench.cycles
                 bench.run([(operation, names(2, 0, 1), 0)] * count)
                 bench.wait()
                 times.append(bench.cycles - start)
-            assert times[1] - times[0] == 8 * (core.cycles(operation, 64 * digits) - DRAIN)
+            assert times[1] - times[0] == 8 * (
+                core.cycles(operation, 64 * digits) - drain(dsp=True)
+            )
 
 
 @both_forms
@@ -179,7 +240,7 @@ def test_the_cpu_runs_on_while_operations_do():
         bench.run([field.request(ops.SQR, 0, 0, 0), field.request(ops.SQR, 0, 0, 0)])
         assert bench.run([(ops.EXCHANGE, 0, 1), (ops.MADDLU, 6, 7)])[1] == 43
         assert bench.issue(STATUS) == Status.BUSY
-        assert bench.cycles - start < 20
+        assert bench.cycles - start < 40
         bench.wait()
         bench.tick()
         assert bench.done_pulses == pulses + 1
@@ -194,6 +255,9 @@ def test_the_cpu_runs_on_while_operations_do():
         (ops.MUL, 1 << 24, 0),
         (ops.WRITE, 512, 5),
         (ops.READ, 512, 0),
+        (ops.SCALAR, 16, 0),
+        (ops.RUN, len(rom().programs), 0),
+        (ops.RUN, 0, 512),
     ],
 )
 def test_bad_arguments_change_nothing(request_):
@@ -205,10 +269,23 @@ def test_bad_arguments_change_nothing(request_):
         field.check()
 
 
-def test_arithmetic_needs_a_length():
+@pytest.mark.parametrize("operation", [ops.MUL, ops.RUN, ops.SET_FORM])
+def test_arithmetic_needs_a_length(operation):
     with Testbench(Mpint()) as bench:
-        bench.issue(ops.MUL)
+        bench.issue(operation)
         assert bench.issue(STATUS) == Status.SEQUENCE
+
+
+def test_a_form_must_exist_and_fit_the_length():
+    with Testbench(Mpint()) as bench:
+        field = Field(bench, 2**127 - 1)
+        bench.issue(ops.SET_FORM, ops.Form.P256)
+        assert bench.errors() == Status.SEQUENCE
+        run_at_random(field, random.Random(1), 1)
+        field = Field(bench, 2**255 - 19)
+        bench.issue(ops.SET_FORM, len(ops.Form))
+        assert bench.errors() == Status.ARGUMENT
+        run_at_random(field, random.Random(1), 1)
 
 
 @both_forms

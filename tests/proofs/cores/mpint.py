@@ -2,10 +2,7 @@ from litegf.gateware.mpint import Mpint
 from litegf.gateware.mpint.component import MpintComponent
 from tests.proofs.builds import Bug, Build
 
-CUT = (
-    "t:$mul r:B_WIDTH>=16 %i c:accumulators w:written_* "
-    "w:ends_column w:ends_pass w:gap w:column w:last_products w:middle w:below_middle"
-)
+CUT = "c:multiplier c:sequencer w:written_* w:remaining w:more"
 RULES = ("count", "steady", "streams")
 DEFAULT = Build("default", Mpint(), RULES, cut=CUT, long=True)
 
@@ -16,8 +13,8 @@ BUGS = [
         DEFAULT,
         "count",
         MpintComponent.elaborate,
-        "with m.Elif(self._refused):",
-        "with m.If(self._refused):",
+        "| refused & owed):",
+        "| refused):",
         long=True,
     )
 ]

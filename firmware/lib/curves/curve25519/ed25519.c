@@ -48,8 +48,7 @@ static int hash_to_scalar(lgf_number scalar, const uint8_t *first, const uint8_t
 static int encode_multiple(uint8_t *encoding, const uint32_t *scalar) {
     struct lgf_fp field;
     lgf_ed25519_open(&field);
-    lgf_ed25519_base_times(&field, scalar);
-    lgf_ed25519_encode(&field, encoding);
+    lgf_ed25519_base_times(encoding, scalar);
     return lgf_fp_close(&field);
 }
 
@@ -86,7 +85,7 @@ static __attribute__((noinline)) int sign(const struct lgf_ed25519_key *key, uin
     load_hash(&field, commitment, key->public_key, message, size);
     lgf_field_load(&field, 1, key->scalar);
     lgf_mpint_mul(0, 0, 1);
-    lgf_fp_load(&field, 1, number);
+    lgf_field_load(&field, 1, number);
     lgf_mpint_add(0, 0, 1);
     lgf_fp_store(&field, number, 0);
     if ((error = lgf_fp_close(&field)))
@@ -118,10 +117,8 @@ int lgf_ed25519_verify_vartime(const uint8_t public_key[LGF_ED25519_PUBLIC_KEY_B
     struct lgf_fp field;
     uint8_t expected[BYTES];
     lgf_ed25519_open(&field);
-    if (!(error = lgf_ed25519_combine_vartime(&field, s, k, public_key))) {
-        lgf_ed25519_encode(&field, expected);
+    if (!(error = lgf_ed25519_combine_vartime(&field, expected, s, k, public_key)))
         error = memcmp(expected, signature, BYTES) ? LGF_ED25519_FORGED : LGF_OK;
-    }
     int closing = lgf_fp_close(&field);
     return closing ? closing : error;
 }

@@ -1,4 +1,4 @@
-/* Internal: a point of Ed25519's curve in the core's registers, with the field of p open. */
+/* Internal: multiples on Ed25519's curve, with the field of p open. */
 #pragma once
 
 #include "lib/ed25519.h"
@@ -7,7 +7,7 @@
 enum { LGF_ED25519_WORDS = 8 };
 
 struct lgf_ed25519_numbers {
-    uint32_t p[LGF_ED25519_WORDS], order[LGF_ED25519_WORDS];
+    uint32_t p[LGF_ED25519_WORDS], order[LGF_FIELD_NUMBERS * LGF_ED25519_WORDS];
     uint32_t d[LGF_ED25519_WORDS], root_of_minus_one[LGF_ED25519_WORDS];
     uint32_t comb[8][2][LGF_ED25519_WORDS];
 };
@@ -16,11 +16,9 @@ extern const struct lgf_ed25519_numbers *const lgf_ed25519_numbers;
 
 void lgf_ed25519_open(struct lgf_fp *field);
 
-/* The point becomes [scalar]B, for a scalar below 2^255. */
-void lgf_ed25519_base_times(struct lgf_fp *field, const uint32_t *scalar);
+/* Encodes [scalar]B, for a scalar below 2^255. */
+void lgf_ed25519_base_times(uint8_t *encoding, const uint32_t *scalar);
 
-/* The point becomes [s]B - [k]A, unless the encoding of A is refused. */
-int lgf_ed25519_combine_vartime(struct lgf_fp *field, const uint32_t *s, const uint32_t *k,
-                                const uint8_t *a);
-
-void lgf_ed25519_encode(struct lgf_fp *field, uint8_t *encoding);
+/* Encodes [s]B - [k]A, unless the encoding of A is refused. */
+int lgf_ed25519_combine_vartime(struct lgf_fp *field, uint8_t *encoding, const uint32_t *s,
+                                const uint32_t *k, const uint8_t *a);

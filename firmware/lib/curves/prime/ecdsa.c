@@ -30,11 +30,11 @@ static int sign_with(const struct lgf_ec_curve *curve, uint8_t *signature, const
     int error = lgf_ec_close(&job, LGF_OK);
 
     lgf_ec_open(&job, curve, LGF_EC_ORDER);
-    lgf_fp_load(field, R, r);
-    lgf_fp_load(field, S, d);
-    lgf_fp_load(field, K, k);
-    lgf_fp_load(field, Z, z);
-    lgf_field_invert(field, K, K);
+    lgf_field_load(field, R, r);
+    lgf_field_load(field, S, d);
+    lgf_field_load(field, K, k);
+    lgf_field_load(field, Z, z);
+    lgf_field_invert(K, K, lgf_ec_number(curve, LGF_EC_ORDER), field->words);
     lgf_mpint_mul(S, S, R);
     lgf_mpint_add(S, S, Z);
     lgf_mpint_mul(S, S, K);
@@ -103,10 +103,10 @@ static int divide(const struct lgf_ec_curve *curve, lgf_number u1, lgf_number u2
     enum { U1, U2, S };
     struct lgf_ec_job job;
     lgf_ec_open(&job, curve, LGF_EC_ORDER);
-    lgf_fp_load(&job.field, U1, u1);
-    lgf_fp_load(&job.field, U2, r);
-    lgf_fp_load(&job.field, S, s);
-    lgf_field_invert(&job.field, S, S);
+    lgf_field_load(&job.field, U1, u1);
+    lgf_field_load(&job.field, U2, r);
+    lgf_field_load(&job.field, S, s);
+    lgf_field_invert(S, S, lgf_ec_number(curve, LGF_EC_ORDER), job.field.words);
     lgf_mpint_mul(U1, U1, S);
     lgf_mpint_mul(U2, U2, S);
     lgf_fp_store(&job.field, u1, U1);
@@ -123,13 +123,13 @@ static bool has_x(struct lgf_ec_job *job, lgf_number r) {
         return false;
     lgf_mpint_sqr(SQUARE, LGF_EC_Z);
     do {
-        lgf_fp_load(field, T, r);
+        lgf_field_load(field, T, r);
         lgf_mpint_mul(T, T, SQUARE);
         lgf_mpint_sub(T, T, LGF_EC_X);
         if (lgf_fp_zero_mask(field, T))
             return true;
     } while (!lgf_number_add(r, r, lgf_ec_number(job->curve, LGF_EC_ORDER), field->words) &&
-             lgf_words_less(r, field->p, field->words));
+             lgf_words_less(r, lgf_ec_number(job->curve, LGF_EC_P), field->words));
     return false;
 }
 

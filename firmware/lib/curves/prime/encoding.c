@@ -4,7 +4,7 @@
 #include "support/secret.h"
 #include "support/words.h"
 
-enum { X = LGF_EC_X, Y, Z, A = LGF_EC_SCRATCH, B };
+enum { X = LGF_EC_X, Y = LGF_EC_Y, Z = LGF_EC_Z, A = LGF_EC_SCRATCH, B };
 
 void lgf_ec_open(struct lgf_ec_job *job, const struct lgf_ec_curve *curve, unsigned modulus) {
     job->curve = curve;
@@ -45,14 +45,15 @@ bool lgf_ec_read_scalar(const struct lgf_ec_curve *curve, lgf_number scalar, con
 static bool load_coordinate(struct lgf_ec_job *job, unsigned d, const uint8_t *bytes) {
     lgf_number number;
     lgf_ec_read(number, bytes, job->curve->size);
-    lgf_fp_load(&job->field, d, number);
-    return lgf_words_less(number, job->field.p, LGF_FP_WORDS);
+    lgf_field_load(&job->field, d, number);
+    return lgf_words_less(number, lgf_ec_number(job->curve, LGF_EC_P), job->field.words);
 }
 
 /* Y = the root of A whose lowest bit is `odd`, if any. As p = 3 mod 4, it is ±A^((p + 1)/4). */
-static void take_root(struct lgf_fp *field, unsigned odd) {
+static void take_root(struct lgf_ec_job *job, unsigned odd) {
+    struct lgf_fp *field = &job->field;
     lgf_number number = {1};
-    lgf_number_add(number, number, field->p, field->words);
+    lgf_number_add(number, number, lgf_ec_number(job->curve, LGF_EC_P), field->words);
     lgf_number_shift_right(number, 2, field->words);
     lgf_field_power(Y, A, number, field->words);
     lgf_fp_store(field, number, Y);
@@ -86,14 +87,14 @@ int lgf_ec_load(struct lgf_ec_job *job, const uint8_t *point, size_t size) {
     lgf_mpint_mul(A, A, X);
     lgf_mpint_add(A, A, B);
     if (compressed)
-        take_root(&job->field, point[0] % 2);
+        take_root(job, point[0] % 2);
     lgf_mpint_sqr(B, Y);
     lgf_mpint_sub(B, B, A);
     return lgf_fp_zero_mask(&job->field, B) ? LGF_OK : LGF_EC_NOT_ON_CURVE;
 }
 
 void lgf_ec_store(struct lgf_ec_job *job, lgf_number x, lgf_number y) {
-    lgf_field_invert(&job->field, A, Z);
+    lgf_field_invert(A, Z, lgf_ec_number(job->curve, LGF_EC_P), job->field.words);
     lgf_mpint_sqr(B, A);
     lgf_mpint_mul(Y, Y, A);
     lgf_mpint_mul(X, X, B);

@@ -6,20 +6,23 @@
 
 enum {
     /* The point that the calls below work on. */
-    LGF_EC_X,
-    LGF_EC_Y,
-    LGF_EC_Z,
-    /* A second point, which only lgf_ec_keep writes. */
-    LGF_EC_KEPT,
-    /* From here up, any call may overwrite a register. */
-    LGF_EC_SCRATCH = LGF_EC_KEPT + 3,
+    LGF_EC_X = LGF_MPINT_EC_X,
+    LGF_EC_Y = LGF_MPINT_EC_Y,
+    LGF_EC_Z = LGF_MPINT_EC_Z,
+    /* Any call may overwrite this register, and the next. */
+    LGF_EC_SCRATCH = LGF_MPINT_EC_A,
 };
 
 /* How deep the calls below go, and those of SHA-2 but for the part that wipes itself. */
 enum { LGF_EC_STACK = 512 };
 
-/* The order of a curve's `numbers`. */
-enum { LGF_EC_P, LGF_EC_ORDER, LGF_EC_B, LGF_EC_COMB };
+/* The places in a curve's `numbers`. */
+enum {
+    LGF_EC_P,
+    LGF_EC_ORDER = LGF_EC_P + LGF_FIELD_NUMBERS,
+    LGF_EC_B = LGF_EC_ORDER + LGF_FIELD_NUMBERS,
+    LGF_EC_COMB,
+};
 
 static inline unsigned lgf_ec_words(const struct lgf_ec_curve *curve) {
     return curve->size / 4;
@@ -59,6 +62,7 @@ void lgf_ec_store(struct lgf_ec_job *job, lgf_number x, lgf_number y);
 
 void lgf_ec_times(struct lgf_ec_job *job, const lgf_number scalar);
 void lgf_ec_generator_times(struct lgf_ec_job *job, const lgf_number scalar);
+/* Sets the point aside, until a call that divides or takes a root. */
 void lgf_ec_keep(void);
 /* Right for any two points but infinity. It leaves Z = 0 if the sum is that. */
 void lgf_ec_add_kept(struct lgf_ec_job *job);
