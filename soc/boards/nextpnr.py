@@ -15,6 +15,7 @@ _CROSSING = re.compile(r"Max delay \w+edge (\S+) +-> \w+edge (\S+?) *: ([\d.]+) 
 # The router counts them, and openXC7's repair then says how many remain.
 _HOLDS = re.compile(r"(\d+) (?:Hold/min time violations|hold violation\(s\) remain)")
 _CONTESTED = re.compile(r"iter=\d+ wires=\d+ overused=(\d+)")
+_LATE = re.compile(r"iter=\d+ .*tmgfail=(\d+)")
 # Each step, by a line that starts it.
 _STEPS = {
     "": "packing",
@@ -28,7 +29,16 @@ _STEPS = {
 _ARCS_LEFT = re.compile(r"(?m)^Info: +\d+ \| +\d+ +\d+ \| +\d+ +\d+ \| +(\d+)\|")
 # The router would go on for ever. This many passes with no new best mean that it is stuck.
 _FRUITLESS_PASSES = 60
+_FRUITLESS_REPAIRS = 40
 _TOO_DENSE = "The design is too dense: try another --nextpnr-seed, or fewer --cores."
+
+
+# Routes again, until they are in time, the connections that are late.
+REPAIR = "--router2-tmg-ripup"
+
+
+class BeyondRepairError(tools.BuildError):
+    """With REPAIR, the router would go on for over a thousand passes."""
 
 
 def options(clocks: Clocks, seed: int) -> list[str]:
@@ -54,7 +64,13 @@ def progress(log: str) -> str:
                 f"after {len(passes)} passes the router is stuck, with {passes[-1]:,} wires that "
                 f"several nets need. {_TOO_DENSE}"
             )
-        return f"routing: pass {len(passes)} left {passes[-1]:,} wires contested"
+        left = f"routing: pass {len(passes)} left {passes[-1]:,} wires contested"
+        if not (late := [int(connections) for connections in _LATE.findall(log)]):
+            return left
+        faults = [sum(pair) for pair in zip(passes, late, strict=False)]
+        if len(faults) - faults.index(min(faults)) > _FRUITLESS_REPAIRS:
+            raise BeyondRepairError(f"{late[-1]:,} connections stay too slow")
+        return f"{left}, and {late[-1]:,} connections late"
     if step == "routing" and (left := _ARCS_LEFT.findall(log)):
         return f"routing: {int(left[-1]):,} connections left"
     return step

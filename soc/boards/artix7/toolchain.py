@@ -56,16 +56,23 @@ class OpenXc7:
             *nextpnr.options(clocks, seed),
         ]
 
+        # The cores' clock is near its limit, which a few detours among many thousands can break.
+        repair = [nextpnr.REPAIR] if clocks.core else []
+
         def build(folder: Path) -> None:
             (folder / _XDC).write_text("\n".join(lines) + "\n")
             found = self.tools
             files = map(str, (found.router, "--chipdb", found.chipdb, "--json", netlist))
-            nextpnr.run([*found.launcher, *files, *options], folder, found.environment)
+            command = [*found.launcher, *files, *options]
+            try:
+                nextpnr.run([*command, *repair], folder, found.environment)
+            except nextpnr.BeyondRepairError:
+                nextpnr.run(command, folder, found.environment)  # for the frequency and the path
             for name in _KEPT:
                 (folder / f"{name}.gz").write_bytes(gzip.compress((folder / name).read_bytes(), 1))
                 (folder / name).unlink()
 
-        folder = cached("routed", [netlist, *lines, *options, self.version], build)
+        folder = cached("routed", [netlist, *lines, *options, *repair, self.version], build)
         return Routing(folder, self._timing(folder, netlist, clocks))
 
     def delays(self, routed: Path) -> Delays:
