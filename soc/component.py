@@ -9,7 +9,7 @@ from amaranth.lib import wiring
 from litex.soc.interconnect import wishbone
 from migen import Cat, ClockSignal, Instance, ResetSignal
 
-from litegf.gateware.fabric.in_step import FAST
+from litegf.gateware.fabric.in_step import FAST, TwoClocks
 from litegf.gateware.fabric.port import WORD_BITS
 from litegf.gateware.fabric.stream import Stream
 from litegf.gateware.verilog import to_verilog
@@ -34,9 +34,9 @@ def instantiate(
     """
     source = folder / f"{name}.v"
     folder.mkdir(parents=True, exist_ok=True)
-    rests = idles and not fast
-    convert = getattr(platform, "litegf_converter", to_verilog) if rests else to_verilog
-    source.write_text(convert(component, name))
+    convert = getattr(platform, "litegf_converter", to_verilog) if idles else to_verilog
+    text = to_verilog(TwoClocks(component), name) if fast else convert(component, name)
+    source.write_text(text)
     platform.add_source(str(source))
 
     ports = {"i_clk": ClockSignal(domain), "i_rst": ResetSignal(domain)}

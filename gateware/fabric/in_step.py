@@ -6,7 +6,7 @@ an edge of `sync`, and the other has answered before the next. Every path from o
 other must fit in a cycle of the fast one.
 """
 
-from amaranth import Module, Mux, Signal, Value
+from amaranth import ClockDomain, Elaboratable, Module, Mux, Signal, Value
 from amaranth.hdl import ShapeLike
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
@@ -31,6 +31,24 @@ def pulses_down(m: Module, pulse: Value) -> Value:
         m.d[FAST] += flipped.eq(~seen)
     m.d.sync += [seen.eq(flipped), came.eq(flipped != seen)]
     return came
+
+
+class TwoClocks(Elaboratable):
+    """`component` as a top module. Left to itself, Amaranth would list the two domains' ports in an
+    order that changes from run to run, and so would every digest and placement."""
+
+    def __init__(self, component: wiring.Component) -> None:
+        self._component, self._domains = component, (ClockDomain("sync"), ClockDomain(FAST))
+        clocks = {s.name: s for domain in self._domains for s in (domain.clk, domain.rst)}
+        members = component.signature.members
+        self.signature = wiring.Signature({**members, **dict.fromkeys(clocks, In(1))})
+        vars(self).update(clocks, **{name: getattr(component, name) for name in members})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.domains += self._domains
+        m.submodules.inner = self._component
+        return m
 
 
 class _Stage(wiring.Component):

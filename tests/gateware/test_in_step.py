@@ -1,6 +1,9 @@
 """A command port across clocks that are in step."""
 
+import os
 import random
+import subprocess
+import sys
 
 import pytest
 from amaranth.sim import Simulator
@@ -56,3 +59,18 @@ def test_a_request_goes_in_every_cycle_and_is_answered_two_later(ratio):
 @pytest.mark.parametrize("ratio", [2, 3])
 def test_either_side_may_stall(ratio):
     assert [value for _, value in exchange(ratio, stall=0.6)[1]] == list(range(100, 140))
+
+
+def test_the_verilog_is_the_same_in_every_run():
+    program = (
+        "from litegf.gateware.fabric.in_step import PortCrossing, TwoClocks\n"
+        "from litegf.gateware.verilog import to_verilog\n"
+        "print(to_verilog(TwoClocks(PortCrossing()), 'top'))"
+    )
+    texts = {
+        subprocess.check_output(
+            [sys.executable, "-c", program], env={**os.environ, "PYTHONHASHSEED": seed}
+        )
+        for seed in "012"
+    }
+    assert len(texts) == 1 and b"input core_clk;" in texts.pop()

@@ -21,7 +21,9 @@ class _Session:
 
     def call(self, job: str, line: str, at_most: float | None = None) -> Reply:
         reply = self.shell.command(line)
-        self._add(job, int(reply.get("cold_cycles", reply.cycles)), self._preset.sys_clk_freq, at_most)
+        self._add(
+            job, int(reply.get("cold_cycles", reply.cycles)), self._preset.sys_clk_freq, at_most
+        )
         return reply
 
     def in_the_core(self, job: str, reply: Reply, at_most: float) -> None:
