@@ -21,5 +21,5 @@ def check_baud(baud: int, clock_hz: int) -> None:
 
 def buffer_depths(baud: int | None) -> tuple[int, int]:
     """Characters received, and characters to send. A fast line would lie idle while the CPU
-    computes, unless it had a whole reply to send meanwhile. That takes one more block RAM."""
+    computes, unless it had a whole reply to send meanwhile. That takes more block RAM."""
     return (2048, 2048) if baud and baud > BAUD else (1024, 16)
