@@ -214,6 +214,8 @@ class MpintComponent(wiring.Component):
         with m.If(serves(ops.LENGTH)):
             m.d.sync += [montgomery.top.eq(held.a[:4] - 1), montgomery.form.eq(ops.Form.ANY)]
             m.d.sync += self._has_length.eq(1)
+        with m.If(access.valid & access.p.write & piped(m, held.a[4:9] == ops.MODULUS)):
+            m.d.sync += montgomery.form.eq(ops.Form.ANY)
         with m.If(serves(ops.SET_FORM)):
             m.d.sync += montgomery.form.eq(held.a)
         self._queue(m, passed & modular)

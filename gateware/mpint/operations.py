@@ -74,7 +74,7 @@ SELECT = _modular("select", 0x79, "d = y if bit 0 of b is set, and x otherwise."
 STASH = _modular("stash", 0x7A, "Sets entry b mod 32 of the table to x.", operands=2)
 RECALL = _modular("recall", 0x7B, "d = entry b mod 32 of the table.", operands=2)
 SET_FORM = _modular(
-    "form", 0x7C, "Until the next `length`, P is P-256's (a = 1) or 2^255 − 19 (2)."
+    "form", 0x7C, "Until it or the length changes, P is P-256's (a = 1) or 2^255 − 19 (2)."
 )
 SCALAR = _modular("scalar", 0x67, "Sets word a of the programs' scalar to b.", operands=2)
 RUN = _modular("run", 0x7D, "Starts program a, with b = count | flag << 8.", operands=2)

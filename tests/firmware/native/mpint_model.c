@@ -148,6 +148,8 @@ uint32_t model_issue(unsigned code, uint32_t a, uint32_t b) {
         break;
     case LGF_MPINT_OP_WRITE:
         memcpy((char *)registers + 4 * a, &b, 4);
+        if (a / LGF_MPINT_WORDS == LGF_MPINT_MODULUS)
+            form = LGF_MPINT_FORM_ANY;
         break;
     case LGF_MPINT_OP_READ:
         memcpy(&word, (char *)registers + 4 * a, 4);

@@ -276,6 +276,16 @@ def test_arithmetic_needs_a_length(operation):
         assert bench.issue(STATUS) == Status.SEQUENCE
 
 
+@special_forms
+def test_writing_another_modulus_ends_a_form(form):
+    with Testbench(Mpint()) as bench:
+        field = Field(bench, SPECIAL[form], form)
+        field.p, field.r = 2**256 - 189, 2**256
+        field.write(ops.MODULUS, field.p)
+        field.write(ops.INVERSE, pow(-field.p, -1, field.r))
+        run_at_random(field, random.Random(1), 2)
+
+
 def test_a_form_must_exist_and_fit_the_length():
     with Testbench(Mpint()) as bench:
         field = Field(bench, 2**127 - 1)
