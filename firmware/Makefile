@@ -38,7 +38,8 @@ $(UNTIMED:%=shell/%.c.o): CFLAGS += -Os -msave-restore
 shell/terminal/draft.c.o shell/machine/loader.c.o: CFLAGS += -Os
 shell/commands/%.c.o shell/code_arguments.c.o shell/runtime/%.c.o shell/terminal/%.c.o: CFLAGS += -malign-data=natural
 # These run once for each code, or spend their time in the kernels that they call.
-$(patsubst %,lib/%.c.o,codes/narrow/setup codes/rs16 aes/gcm): CFLAGS += -Os
+lib/codes/narrow/setup.c.o lib/codes/rs16.c.o: CFLAGS += -Os
+lib/aes/gcm.c.o: CFLAGS += $(if $(filter aesgcm,$(CORES)),,-Os)
 lib/codes/narrow/rs_long_division.c.o: CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
 # Each call of these is long enough to share the code that saves registers.
 LONG_CALLS := rs rs16 nand narrow/setup narrow/rs_long_division
