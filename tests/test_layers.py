@@ -28,7 +28,8 @@ IMPORTS = {
 FREESTANDING = r"(stdbool|stddef|stdint|string)\.h|generated/litegf\.h"
 INCLUDES = {
     "support": r"(stdbool|stddef|stdint|string)\.h|support/.*",
-    "drivers": rf"{FREESTANDING}|system\.h|(support|drivers)/.*",  # LiteX's, to empty the cache
+    # LiteX's three tell how and when to empty the cache.
+    "drivers": rf"{FREESTANDING}|(system|irq|generated/soc)\.h|(support|drivers)/.*",
     "lib": rf"{FREESTANDING}|(support|drivers|lib)/.*",
     "shell": r"(?!bench/|studies/).*",
     "studies": r"(?!bench/).*",
