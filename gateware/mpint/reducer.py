@@ -15,7 +15,7 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.expressions import delayed
+from litegf.gateware.expressions import delayed, wire
 from litegf.gateware.mpint.arithmetic import add, gated, mask, piped
 from litegf.gateware.mpint.operations import DIGIT_BITS, FORM
 from litegf.gateware.mpint.steps import TAG
@@ -24,6 +24,7 @@ STAGES = 4
 # A job's last digit takes the bits above it along.
 TOP_BITS = 5
 _HALF = DIGIT_BITS // 2
+_COPIED_BITS = 24
 
 
 class Reducer(wiring.Component):
@@ -44,7 +45,6 @@ class Reducer(wiring.Component):
         m = Module()
         tags, moves = self._steer(m)
         sums = [Signal.like(self.reduced, reset_less=True, name=f"sum_{i}") for i in range(STAGES)]
-        m.d.comb += [self.reduced.eq(sums[-1]), self.reduced_tag.eq(tags[-1])]
         p256, folds = self.form.p256, self.form.folds
 
         # The digit of L that has just left, and for P-256 the two before it.
@@ -82,8 +82,14 @@ class Reducer(wiring.Component):
                 for each in (before, terms[stage])
             )
             carry = Mux(chained[stage], total[DIGIT_BITS], subtracts[0] if stage == 2 else 0)
+            coming = wire(m, add(plain, term, carry))
             with m.If(moves[stage]):
-                m.d.sync += total.eq(add(plain, term, carry))
+                m.d.sync += total.eq(coming)
+
+        # The lowest bits go on to another whole carry chain, so they get registers near that one.
+        copied = piped(m, coming[:_COPIED_BITS])
+        m.d.comb += self.reduced.eq(Cat(copied, sums[-1][_COPIED_BITS:]))
+        m.d.comb += self.reduced_tag.eq(tags[-1])
         return m
 
     def _steer(self, m: Module) -> tuple[list[data.View], list[Value]]:

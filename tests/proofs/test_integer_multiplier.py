@@ -37,7 +37,7 @@ def test_the_product_is_right(kind, bits):
 
 
 def test_rows_that_are_joined_without_a_carry(plant):
-    plant(Tiled._join, "high, low_sum[-1])", "high, Cat(0))")
+    plant(Tiled._join, "Mux(middle[-1],", "Mux(0,")
     assert broken_product(Tiled(5, 8, 4)) == "product"
 
 
