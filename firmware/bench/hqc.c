@@ -1,5 +1,5 @@
 #include "drivers/hqc.h"
-#include "lib/hqc/internal.h"
+#include "lib/hqc/job.h"
 #include "shell/shell.h"
 
 static const char *label(const struct lgf_hqc *hqc, const char *what) {
@@ -44,11 +44,11 @@ static void measure_codes(const struct lgf_hqc *hqc) {
 }
 
 static int sample_key(const struct lgf_hqc *hqc, const uint8_t *seed) {
-    struct lgf_sponge xof;
-    lgf_sponge_start(&xof, LGF_SHAKE256);
-    lgf_sponge_absorb(&xof, seed, LGF_HQC_SEED_BYTES);
-    int error = lgf_hqc_sample_key(hqc, &xof, true), hash_error = lgf_sponge_end(&xof);
-    return error ? error : hash_error;
+    struct job job = {.hqc = hqc};
+    lgf_hqc_start_xof(&job, seed);
+    lgf_hqc_sample_key(&job, true);
+    lgf_hqc_end_hash(&job);
+    return job.error;
 }
 
 static void clear_key(void) {

@@ -127,19 +127,26 @@ INLINE uint32_t give_buffer(unsigned channel, const void *buffer, size_t bytes) 
     return 1u << channel;
 }
 
-INLINE void start_engine(const struct lgf_dma_transfer *t, uint32_t patience, uint32_t start) {
+INLINE void settle_stores(void) {
 #ifdef LGF_DMA_OWN_PORT_ORIGIN
     /* The engine could overtake stores that still wait in the CPU's own port to DRAM. A load that
      * misses the cache follows them through it. */
     flush_cpu_dcache();
     (void)*(volatile uint32_t *)LGF_DMA_OWN_PORT_ORIGIN;
 #endif
-    if (t->relay_bytes) {
-        /* Both rings start at a word's first byte. */
-        REGISTER_AT(LGF_DMA_REGISTER_FIRST + LGF_DMA_CHANNEL_IN) = 0;
-        REGISTER_AT(LGF_DMA_REGISTER_FIRST + LGF_DMA_CHANNEL_OUT) = 0;
-        start |= LGF_DMA_START_RELAY;
-    }
+}
+
+/* Returns its bit for START. Both rings start at a word's first byte. */
+INLINE uint32_t prepare_relay(void) {
+    REGISTER_AT(LGF_DMA_REGISTER_FIRST + LGF_DMA_CHANNEL_IN) = 0;
+    REGISTER_AT(LGF_DMA_REGISTER_FIRST + LGF_DMA_CHANNEL_OUT) = 0;
+    return LGF_DMA_START_RELAY;
+}
+
+INLINE void start_engine(const struct lgf_dma_transfer *t, uint32_t patience, uint32_t start) {
+    settle_stores();
+    if (t->relay_bytes)
+        start |= prepare_relay();
     REGISTER(IN_SYMBOLS) = sent_symbols(t);
     REGISTER(PACKET_SYMBOLS) = symbols(t->sink, t->packet_bytes);
     REGISTER(OUT_SYMBOLS) = received_symbols(t);
@@ -287,10 +294,7 @@ static bool feed(const struct lgf_dma_transfer *t, uint32_t patience) {
 /* Set until the registers are written, since an interrupt handler may want the engine too. */
 static volatile bool reserved;
 
-int lgf_dma_reserve(const struct lgf_dma_transfer *transfer) {
-    int error = check(transfer);
-    if (error)
-        return error;
+INLINE int take_engine(void) {
     if (reserved)
         return LGF_ERROR_BUSY;
     reserved = true;
@@ -298,6 +302,11 @@ int lgf_dma_reserve(const struct lgf_dma_transfer *transfer) {
         return LGF_OK;
     reserved = false;
     return LGF_ERROR_BUSY;
+}
+
+int lgf_dma_reserve(const struct lgf_dma_transfer *transfer) {
+    int error = check(transfer);
+    return error ? error : take_engine();
 }
 
 void lgf_dma_release(void) {
@@ -393,6 +402,25 @@ int lgf_dma_run_reserved(const struct lgf_dma_transfer *transfer) {
     return LGF_HAS_DMA ? lgf_dma_wait() : outcome;
 }
 
+bool lgf_dma_reserve_ram(const void *ram, size_t words, bool written) {
+    return (!ram || in_memory(ram, 4 * words, written)) && !take_engine();
+}
+
+void lgf_dma_start_words(unsigned sink, unsigned source, const void *ram, size_t words) {
+    BARRIER();
+    settle_stores();
+    REGISTER(SINK) = sink;
+    REGISTER(SOURCE) = source;
+    REGISTER(IN_SYMBOLS) = sink ? words : 0;
+    REGISTER(PACKET_SYMBOLS) = 0;
+    REGISTER(OUT_SYMBOLS) = source ? words : 0;
+    REGISTER(PATIENCE) = LGF_DMA_DEFAULT_PATIENCE;
+    unsigned channel = sink ? LGF_DMA_CHANNEL_IN : LGF_DMA_CHANNEL_OUT;
+    uint32_t start = ram ? give_buffer(channel, ram, 4 * words) : prepare_relay();
+    REGISTER(START) = start | LGF_DMA_START_QUIET;
+    reserved = false;
+}
+
 int lgf_dma_run(const struct lgf_dma_transfer *transfer) {
     int error = lgf_dma_reserve(transfer);
     return error ? error : lgf_dma_run_reserved(transfer);
@@ -403,10 +431,12 @@ int lgf_dma_drain(unsigned source) {
     uint32_t scrap[16];
     const struct lgf_dma_transfer transfer = {
         .source = source, .out = scrap, .out_bytes = sizeof scrap, .patience = PATIENCE};
-    int error;
-    do
-        error = lgf_dma_run(&transfer);
-    while (!error);
+    /* The other checks would link much code that a driver of whole words has no use for. */
+    int error = among(LGF_DMA_SOURCES, source) ? LGF_OK : LGF_ERROR_UNSUPPORTED;
+    if (!error && !in_memory(scrap, sizeof scrap, true))
+        error = LGF_DMA_BAD_ADDRESS;
+    while (!error && !(error = take_engine()))
+        error = lgf_dma_run_reserved(&transfer);
     lgf_wipe(scrap, sizeof scrap);
     return error == LGF_DMA_STALLED ? LGF_OK : error;
 }

@@ -69,6 +69,20 @@ int lgf_dma_run(const struct lgf_dma_transfer *transfer);
 /* Throws away what a source still offers, such as after a stall. Stop its core first. */
 int lgf_dma_drain(unsigned source);
 
+/* Internal: a short cut to the two steps below, for the engine and streams of 32 bits. `ram` feeds
+ * the sink or else takes from the source, and the other stream is 0. With NULL it is a relay. */
+bool lgf_dma_reserve_ram(const void *ram, size_t words, bool written);
+static inline bool lgf_dma_reserve_words(unsigned sink, unsigned source, const void *ram,
+                                         size_t words) {
+    bool attached = ram ? sink || source : sink && source;
+    return LGF_HAS_DMA && attached && lgf_dma_reserve_ram(ram, words, source);
+}
+void lgf_dma_start_words(unsigned sink, unsigned source, const void *ram, size_t words);
+static inline int lgf_dma_run_words(unsigned sink, unsigned source, const void *ram, size_t words) {
+    lgf_dma_start_words(sink, source, ram, words);
+    return lgf_dma_wait();
+}
+
 /* Internal: lgf_dma_run in two steps, for a driver that must know that the transfer will run before
  * it sets its core going. After a reservation that succeeded, call one of the other three.
  * A start is followed by a wait, and with the engine raises no interrupt. */

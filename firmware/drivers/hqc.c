@@ -4,6 +4,8 @@
 #include "drivers/keccak.h"
 #include "support/little_endian.h"
 
+enum { SINK = LGF_HQC_STREAM_SINK, SOURCE = LGF_HQC_STREAM_SOURCE };
+
 static uint32_t length;
 static int failure;
 
@@ -13,6 +15,18 @@ static int await_job(void) {
         status = lgf_hqc_op_status();
     while (status == LGF_STATUS_BUSY);
     return lgf_status_error(status);
+}
+
+static __attribute__((cold)) void abandon_stream(int error) {
+    failure = error;
+    lgf_hqc_op_start(length);
+    await_job();
+    lgf_dma_drain(SOURCE);
+}
+
+static inline void close_stream(int error) {
+    if (error)
+        abandon_stream(error);
 }
 
 /* After an error a job may wait for input that will never come, so nothing waits for that. */
@@ -34,72 +48,50 @@ void lgf_hqc_vector_clear(void) {
         lgf_hqc_op_clear();
 }
 
-/* Opens the job that takes or gives the words. Returns true if the engine is reserved for them,
- * and false if the CPU must move them. */
-static bool open_stream(const struct lgf_dma_transfer *transfer, bool adds, size_t words) {
-    bool reserved = LGF_HAS_DMA && !lgf_dma_reserve(transfer);
-    if (adds)
-        lgf_hqc_op_add(words);
-    else if (reserved)
-        lgf_hqc_op_give(words);
-    return reserved;
-}
-
-static void close_stream(int error) {
-    if (!error)
-        return;
-    failure = error;
-    lgf_hqc_op_start(length);
-    await_job();
-    lgf_dma_drain(LGF_HQC_STREAM_SOURCE);
-}
-
 void lgf_hqc_vector_add(const uint8_t *bytes, size_t words) {
-    const struct lgf_dma_transfer transfer = {
-        .sink = LGF_HQC_STREAM_SINK, .in = bytes, .in_bytes = 4 * words};
     if (!ready())
         return;
-    if (open_stream(&transfer, true, words))
-        close_stream(lgf_dma_run_reserved(&transfer));
+    lgf_hqc_op_add(words);
+    if (lgf_dma_reserve_words(SINK, 0, bytes, words))
+        close_stream(lgf_dma_run_words(SINK, 0, bytes, words));
     else
         for (size_t i = 0; i < words; i++)
             lgf_hqc_op_put(lgf_load_le32(bytes + 4 * i));
 }
 
 void lgf_hqc_vector_store(uint8_t *bytes, size_t words) {
-    const struct lgf_dma_transfer transfer = {
-        .source = LGF_HQC_STREAM_SOURCE, .out = bytes, .out_bytes = 4 * words};
     if (!ready())
         return;
-    if (open_stream(&transfer, false, words))
-        close_stream(lgf_dma_run_reserved(&transfer));
-    else
+    if (lgf_dma_reserve_words(0, SOURCE, bytes, words)) {
+        lgf_hqc_op_give(words);
+        close_stream(lgf_dma_run_words(0, SOURCE, bytes, words));
+    } else {
         for (size_t i = 0; i < words; i++)
             lgf_store_le32(bytes + 4 * i, lgf_hqc_op_get(i));
+    }
 }
 
 void lgf_hqc_vector_add_polymul(enum lgf_polymul_memory source, size_t words) {
-    const struct lgf_dma_transfer relay = {
-        .sink = LGF_HQC_STREAM_SINK, .source = LGF_POLYMUL_STREAM_SOURCE, .relay_bytes = 4 * words};
     if (!ready())
         return;
-    if (open_stream(&relay, true, words))
-        close_stream(lgf_polymul_run_relay(&relay, source, 0));
+    lgf_hqc_op_add(words);
+    if (lgf_dma_reserve_words(SINK, LGF_POLYMUL_STREAM_SOURCE, NULL, words))
+        close_stream(lgf_polymul_run_relay(SINK, LGF_POLYMUL_STREAM_SOURCE, source, 0, words));
     else
         for (size_t i = 0; i < words; i++)
             lgf_hqc_op_put(lgf_polymul_words(source)[i]);
 }
 
 void lgf_hqc_vector_to_polymul(enum lgf_polymul_memory target, size_t words) {
-    const struct lgf_dma_transfer relay = {
-        .sink = LGF_POLYMUL_STREAM_SINK, .source = LGF_HQC_STREAM_SOURCE, .relay_bytes = 4 * words};
     if (!ready())
         return;
-    if (open_stream(&relay, false, words))
-        close_stream(lgf_polymul_run_relay(&relay, target, 0));
-    else
+    if (lgf_dma_reserve_words(LGF_POLYMUL_STREAM_SINK, SOURCE, NULL, words)) {
+        lgf_hqc_op_give(words);
+        close_stream(lgf_polymul_run_relay(LGF_POLYMUL_STREAM_SINK, SOURCE, target, 0, words));
+    } else {
         for (size_t i = 0; i < words; i++)
             lgf_polymul_words(target)[i] = lgf_hqc_op_get(i);
+    }
 }
 
 uint32_t lgf_hqc_vector_word(size_t index) {
@@ -124,7 +116,7 @@ void lgf_hqc_vector_put(uint32_t word) {
 void lgf_hqc_vector_put_keccak(size_t words) {
     if (failure)
         return;
-    if (lgf_keccak_relay(LGF_HQC_STREAM_SINK, words))
+    if (lgf_keccak_relay(SINK, words))
         close_stream(lgf_keccak_error);
     else
         while (words--)
@@ -146,8 +138,13 @@ void lgf_hqc_vector_decode(unsigned copies) {
 
 void lgf_hqc_vector_symbols(uint8_t *symbols, unsigned count) {
     ready();
-    for (unsigned i = 0; i < count; i++)
-        symbols[i] = lgf_hqc_op_get(i);
+    /* Each symbol is stored while the core fetches the next. */
+    lgf_bus_issue(LGF_HQC_BASE, LGF_HQC_OP_GET, 1, 0, 0);
+    for (unsigned i = 1; i <= count; i++) {
+        uint32_t symbol = LGF_BUS_REGISTER(LGF_HQC_BASE, LGF_BUS_RESULT);
+        lgf_bus_issue(LGF_HQC_BASE, LGF_HQC_OP_GET, 1, i, 0);
+        *symbols++ = symbol;
+    }
 }
 
 void lgf_hqc_vector_test(size_t words) {

@@ -18,10 +18,10 @@ static uint32_t poll(void) {
 
 /* Reserves the engine and opens the core's stream. Otherwise the CPU must move the words: the
  * engine may be in use, or the buffer out of its reach. */
-static bool open_stream(const struct lgf_dma_transfer *transfer, size_t words) {
-    if (!LGF_HAS_DMA || lgf_dma_reserve(transfer))
+static bool open_stream(unsigned sink, unsigned source, const void *ram, size_t words) {
+    if (!lgf_dma_reserve_words(sink, source, ram, words))
         return false;
-    if (transfer->source)
+    if (source)
         lgf_keccak_op_give(words);
     else
         lgf_keccak_op_take(words);
@@ -43,10 +43,10 @@ static void close_stream(int error) {
         lgf_dma_drain(LGF_KECCAK_STREAM_SOURCE);
 }
 
-static bool moved_by_dma(const struct lgf_dma_transfer *transfer, size_t words) {
-    if (!open_stream(transfer, words))
+static bool moved_by_dma(unsigned sink, unsigned source, const void *ram, size_t words) {
+    if (!open_stream(sink, source, ram, words))
         return false;
-    close_stream(lgf_dma_run_reserved(transfer));
+    close_stream(lgf_dma_run_words(sink, source, ram, words));
     return true;
 }
 
@@ -56,39 +56,46 @@ static bool worth_dma(const void *data, size_t words, size_t least) {
 }
 
 void lgf_keccak_absorb_run(const uint8_t *data, size_t words) {
-    if (worth_dma(data, words, LGF_KECCAK_LEAST_DMA_WORDS_IN)) {
-        const struct lgf_dma_transfer transfer = {
-            .sink = LGF_KECCAK_STREAM_SINK, .in = data, .in_bytes = 4 * words};
-        if (moved_by_dma(&transfer, words))
-            return;
-    }
+    if (worth_dma(data, words, LGF_KECCAK_LEAST_DMA_WORDS_IN) &&
+        moved_by_dma(LGF_KECCAK_STREAM_SINK, 0, data, words))
+        return;
     for (; words--; data += 4)
         lgf_keccak_op_absorb(lgf_load_le32(data));
 }
 
 void lgf_keccak_squeeze_run(uint8_t *data, size_t words) {
-    if (worth_dma(data, words, LGF_KECCAK_LEAST_DMA_WORDS_OUT)) {
-        const struct lgf_dma_transfer transfer = {
-            .source = LGF_KECCAK_STREAM_SOURCE, .out = data, .out_bytes = 4 * words};
-        if (moved_by_dma(&transfer, words))
-            return;
-    }
+    if (worth_dma(data, words, LGF_KECCAK_LEAST_DMA_WORDS_OUT) &&
+        moved_by_dma(0, LGF_KECCAK_STREAM_SOURCE, data, words))
+        return;
     for (; words--; data += 4)
         lgf_store_le32(data, lgf_keccak_op_squeeze());
 }
 
+static bool is_behind;
+
+void lgf_keccak_absorb_behind(const uint8_t *data, size_t words) {
+    is_behind = open_stream(LGF_KECCAK_STREAM_SINK, 0, data, words);
+    if (is_behind)
+        lgf_dma_start_words(LGF_KECCAK_STREAM_SINK, 0, data, words);
+    else
+        lgf_keccak_absorb_run(data, words);
+}
+
+int lgf_keccak_catch_up(void) {
+    if (is_behind)
+        close_stream(lgf_dma_wait());
+    is_behind = false;
+    return lgf_keccak_error;
+}
+
 bool lgf_keccak_relay(unsigned sink, size_t words) {
-    const struct lgf_dma_transfer relay = {
-        .sink = sink, .source = LGF_KECCAK_STREAM_SOURCE, .relay_bytes = 4 * words};
-    return moved_by_dma(&relay, words);
+    return moved_by_dma(sink, LGF_KECCAK_STREAM_SOURCE, NULL, words);
 }
 
 int lgf_keccak_squeeze_to_polymul(enum lgf_polymul_memory target, size_t offset, size_t words) {
-    const struct lgf_dma_transfer relay = {.sink = LGF_POLYMUL_STREAM_SINK,
-                                           .source = LGF_KECCAK_STREAM_SOURCE,
-                                           .relay_bytes = 4 * words};
-    if (words >= LGF_KECCAK_LEAST_DMA_WORDS_OUT && open_stream(&relay, words)) {
-        close_stream(lgf_polymul_run_relay(&relay, target, offset));
+    enum { SINK = LGF_POLYMUL_STREAM_SINK, SOURCE = LGF_KECCAK_STREAM_SOURCE };
+    if (words >= LGF_KECCAK_LEAST_DMA_WORDS_OUT && open_stream(SINK, SOURCE, NULL, words)) {
+        close_stream(lgf_polymul_run_relay(SINK, SOURCE, target, offset, words));
         return lgf_keccak_error;
     }
     volatile uint32_t *to = lgf_polymul_words(target) + offset / 4;

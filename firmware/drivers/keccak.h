@@ -20,7 +20,7 @@ void lgf_keccak_absorb_run(const uint8_t *data, size_t words);
 void lgf_keccak_squeeze_run(uint8_t *data, size_t words);
 
 /* Internal: below this, the CPU is done before the DMA engine is set up. */
-enum { LGF_KECCAK_LEAST_DMA_WORDS_IN = 96, LGF_KECCAK_LEAST_DMA_WORDS_OUT = 48 };
+enum { LGF_KECCAK_LEAST_DMA_WORDS_IN = 64, LGF_KECCAK_LEAST_DMA_WORDS_OUT = 48 };
 
 /* Begins with a zero state and a rate of 1 to 25 lanes; 25 gives the bare permutation. */
 static inline int lgf_keccak_start(unsigned rate_lanes) {
@@ -61,6 +61,11 @@ static inline int lgf_keccak_end(void) {
 
 /* Internal: lib/sha3.h checks that the words fit, from the byte `offset`. */
 int lgf_keccak_squeeze_to_polymul(enum lgf_polymul_memory target, size_t offset, size_t words);
+
+/* Internal: absorbs, in the background if the DMA engine is free. Leave both the core and the
+ * engine alone until the second call. */
+void lgf_keccak_absorb_behind(const uint8_t *data, size_t words);
+int lgf_keccak_catch_up(void);
 
 /* Internal: relays words into a sink that is open. False, with nothing moved, if there is no DMA
  * engine or it is in use. Otherwise lgf_keccak_error tells the outcome. */

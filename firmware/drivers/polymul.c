@@ -10,8 +10,8 @@ typedef uint32_t __attribute__((may_alias, aligned(1))) unaligned_word;
 /* Words moved in a group, so that no store waits for its own load. */
 enum { BURST = 4 };
 
-/* Below this, the CPU is done before the DMA engine is set up. */
-enum { LEAST_DMA_BYTES = 384 };
+/* Below these, the CPU is done before the DMA engine is set up. */
+enum { LEAST_DMA_BYTES_IN = 384, LEAST_DMA_BYTES_OUT = 192, LEAST_UNALIGNED_DMA_BYTES = 80 };
 
 /* As the core last accepted it. */
 static uint32_t length;
@@ -40,34 +40,51 @@ static void move_words(volatile aligned_word *to, const volatile aligned_word *f
         *to++ = *from++;
 }
 
-/* Runs a reserved transfer, whose sink or source stands for `size` bytes of the window. */
-static int run_transfer(const struct lgf_dma_transfer *transfer, bool inwards,
-                        const volatile void *place, size_t size) {
+/* These two go round a reserved transfer, whose sink or source stands for words of the window. */
+
+static inline bool open_transfer(bool inwards, const volatile void *place, size_t words) {
     uint32_t first = ((uintptr_t)place - (uintptr_t)LGF_POLYMUL_WINDOW) / 4;
-    uint32_t last = first + size / 4 - 1;
+    uint32_t last = first + words - 1;
     if (!(inwards ? lgf_polymul_op_receive(first, last) : lgf_polymul_op_send(first, last))) {
         lgf_dma_release();
-        return LGF_ERROR_BUSY;
+        return false;
     }
     if (inwards && 4 * first / LGF_POLYMUL_OPERAND_BYTES == LGF_POLYMUL_B)
         lgf_polymul_b_loaded();
-    int error = lgf_dma_run_reserved(transfer);
-    if (error) {
-        lgf_polymul_op_stop();
-        /* Stores are posted. */
-        (void)lgf_polymul_op_moving();
-        if (!inwards)
-            lgf_dma_drain(transfer->source);
-        return error;
-    }
+    return true;
+}
+
+static __attribute__((cold, noinline)) void abandon_transfer(bool inwards) {
+    lgf_polymul_op_stop();
+    /* Stores are posted. */
+    (void)lgf_polymul_op_moving();
+    if (!inwards)
+        lgf_dma_drain(LGF_POLYMUL_STREAM_SOURCE);
+}
+
+static inline int close_transfer(bool inwards, int error) {
+    if (error)
+        abandon_transfer(inwards);
     /* The last words may still be crossing to the core's clock. */
     while (inwards && lgf_polymul_op_moving()) {
     }
-    return LGF_OK;
+    return error;
 }
 
-static bool worth_dma(unsigned stream, size_t size) {
-    return LGF_HAS_DMA && stream && size >= LEAST_DMA_BYTES;
+static int run_words(unsigned sink, unsigned source, const void *ram, const volatile void *place,
+                     size_t words) {
+    bool inwards = sink && sink == LGF_POLYMUL_STREAM_SINK;
+    if (!open_transfer(inwards, place, words))
+        return LGF_ERROR_BUSY;
+    return close_transfer(inwards, lgf_dma_run_words(sink, source, ram, words));
+}
+
+/* The CPU takes over three times as long with words that aren't aligned. */
+static bool reserves_dma(unsigned sink, unsigned source, const void *ram, size_t size) {
+    size_t least = (uintptr_t)ram % 4 ? LEAST_UNALIGNED_DMA_BYTES
+                   : sink             ? LEAST_DMA_BYTES_IN
+                                      : LEAST_DMA_BYTES_OUT;
+    return size >= least && lgf_dma_reserve_words(sink, source, ram, size / 4);
 }
 
 /* LGF_ERROR_BUSY during a job, when the window would drop writes and give nothing of use. */
@@ -81,12 +98,8 @@ static int check_idle(void) {
  * use, or the buffer out of its reach. */
 
 static int load_words(volatile void *to, const uint8_t *from, size_t size) {
-    if (worth_dma(LGF_POLYMUL_STREAM_SINK, size)) {
-        const struct lgf_dma_transfer transfer = {
-            .sink = LGF_POLYMUL_STREAM_SINK, .in = from, .in_bytes = size};
-        if (!lgf_dma_reserve(&transfer))
-            return run_transfer(&transfer, true, to, size);
-    }
+    if (reserves_dma(LGF_POLYMUL_STREAM_SINK, 0, from, size))
+        return run_words(LGF_POLYMUL_STREAM_SINK, 0, from, to, size / 4);
     if ((uintptr_t)from % 4 == 0)
         move_words(to, (const aligned_word *)from, size / 4);
     else
@@ -96,12 +109,8 @@ static int load_words(volatile void *to, const uint8_t *from, size_t size) {
 }
 
 static int store_words(uint8_t *to, const volatile void *from, size_t size) {
-    if (worth_dma(LGF_POLYMUL_STREAM_SOURCE, size)) {
-        const struct lgf_dma_transfer transfer = {
-            .source = LGF_POLYMUL_STREAM_SOURCE, .out = to, .out_bytes = size};
-        if (!lgf_dma_reserve(&transfer))
-            return run_transfer(&transfer, false, from, size);
-    }
+    if (reserves_dma(0, LGF_POLYMUL_STREAM_SOURCE, to, size))
+        return run_words(0, LGF_POLYMUL_STREAM_SOURCE, to, from, size / 4);
     if ((uintptr_t)to % 4 == 0)
         move_words((aligned_word *)to, from, size / 4);
     else
@@ -161,7 +170,11 @@ static int relay(const struct lgf_dma_transfer *transfer, bool inwards,
     if (!size)
         return LGF_OK;
     int error = lgf_dma_reserve(transfer);
-    return error ? error : run_transfer(transfer, inwards, byte_at(memory, offset), size);
+    if (error)
+        return error;
+    if (!open_transfer(inwards, byte_at(memory, offset), size / 4))
+        return LGF_ERROR_BUSY;
+    return close_transfer(inwards, lgf_dma_run_reserved(transfer));
 }
 
 int lgf_polymul_load_stream(enum lgf_polymul_memory target, size_t offset, unsigned source,
@@ -180,10 +193,9 @@ int lgf_polymul_store_stream(unsigned sink, enum lgf_polymul_memory source, size
     return relay(&transfer, false, source, offset);
 }
 
-int lgf_polymul_run_relay(const struct lgf_dma_transfer *reserved, enum lgf_polymul_memory memory,
-                          size_t offset) {
-    return run_transfer(reserved, reserved->sink == LGF_POLYMUL_STREAM_SINK,
-                        byte_at(memory, offset), reserved->relay_bytes);
+int lgf_polymul_run_relay(unsigned sink, unsigned source, enum lgf_polymul_memory memory,
+                          size_t offset, size_t words) {
+    return run_words(sink, source, NULL, byte_at(memory, offset), words);
 }
 
 int lgf_polymul_wait(void) {
@@ -209,12 +221,16 @@ uint32_t lgf_polymul_cycles(void) {
     return lgf_polymul_op_cycles();
 }
 
-int lgf_polymul_wipe(void) {
+int lgf_polymul_start_wipe(void) {
     int earlier = lgf_polymul_wait();
     /* The bus adapter still holds the last position. */
     LGF_BUS_REGISTER(LGF_POLYMUL_BASE, LGF_BUS_OPERAND_B) = 0;
     lgf_polymul_op_wipe();
-    int error = lgf_polymul_wait();
+    return earlier;
+}
+
+int lgf_polymul_wipe(void) {
+    int earlier = lgf_polymul_start_wipe(), error = lgf_polymul_wait();
     return earlier ? earlier : error;
 }
 

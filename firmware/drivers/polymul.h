@@ -26,6 +26,8 @@ int lgf_polymul_clmul(uint32_t *result, const uint32_t *a, uint32_t a_bits, cons
 uint32_t lgf_polymul_cycles(void);
 /* Zeroes the three memories and the core's data registers, once any job has ended. */
 int lgf_polymul_wipe(void);
+/* Internal: the same, to be followed by lgf_polymul_wait. */
+int lgf_polymul_start_wipe(void);
 
 /* Single steps, for work that keeps polynomials in the core. */
 
@@ -60,9 +62,8 @@ static inline bool lgf_polymul_fits(enum lgf_polymul_memory memory, size_t offse
 
 /* Internal: for the other core's driver, which has reserved a relay that fits, and then opened its
  * own stream. */
-struct lgf_dma_transfer;
-int lgf_polymul_run_relay(const struct lgf_dma_transfer *reserved, enum lgf_polymul_memory memory,
-                          size_t offset);
+int lgf_polymul_run_relay(unsigned sink, unsigned source, enum lgf_polymul_memory memory,
+                          size_t offset, size_t words);
 
 /* A memory itself, to stream words to or from it. Like load and store, use it between jobs. */
 static inline volatile uint32_t *lgf_polymul_words(enum lgf_polymul_memory memory) {

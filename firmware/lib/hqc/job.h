@@ -31,34 +31,22 @@ static inline void note(struct job *job, int error) {
         job->error = error;
 }
 
-/* Hashing. The sponge keeps its own errors until it ends. */
+/* Hashing, in whole words: the bytes of a `size` past the last word are left out. */
 
-static inline void absorb(struct job *job, const uint8_t *data, size_t size) {
-    lgf_sponge_absorb(&job->sponge, data, size);
-}
+enum { STRENGTH_256 = 32, STRENGTH_512 = 64 }; /* of SHA3-256 or SHAKE256, and of SHA3-512 */
 
-static inline void squeeze(struct job *job, void *output, size_t size) {
-    lgf_sponge_squeeze(&job->sponge, output, size);
-}
+void lgf_hqc_start_hash(struct job *job, unsigned strength, const uint8_t *data, size_t size);
+void lgf_hqc_absorb(struct job *job, const uint8_t *data, size_t size);
+/* The same, in the background if it can, until the hash is closed. It may hold the DMA engine. */
+void lgf_hqc_absorb_behind(struct job *job, const uint8_t *data, size_t size);
+/* Ends the input with the bytes that its `last` piece left out, of which no level has over two. */
+void lgf_hqc_close_hash(struct job *job, enum domain domain, const uint8_t *last, size_t size);
+/* Starts SHAKE, with its whole input. */
+void lgf_hqc_start_xof(struct job *job, const uint8_t seed[SEED]);
+void lgf_hqc_squeeze(struct job *job, void *output, size_t size);
+void lgf_hqc_squeeze_to_b(struct job *job, size_t words);
+void lgf_hqc_end_hash(struct job *job);
 
-static inline void start_hash(struct job *job, enum lgf_sha3_function function, const uint8_t *data,
-                              size_t size) {
-    lgf_sponge_start(&job->sponge, function);
-    absorb(job, data, size);
-}
-
-static inline void end_hash(struct job *job) {
-    note(job, lgf_sponge_end(&job->sponge));
-}
-
-static inline void digest(struct job *job, uint8_t domain, uint8_t *output, size_t size) {
-    absorb(job, &domain, 1);
-    squeeze(job, output, size);
-    end_hash(job);
-}
-
-static inline void start_xof(struct job *job, const uint8_t seed[SEED]) {
-    static const uint8_t domain = DOMAIN_XOF;
-    start_hash(job, LGF_SHAKE256, seed, SEED);
-    absorb(job, &domain, 1);
-}
+/* Draws y into polymul's memory A and, if asked, x into RESULT, from an XOF that has been started.
+ * Both must be clear; B is spoilt. */
+void lgf_hqc_sample_key(struct job *job, bool with_x);

@@ -40,10 +40,9 @@ static inline void multiply_by(struct job *job, const uint8_t *vector, uint32_t 
 /* h comes from the XOF, which has been started. */
 static inline void multiply_by_h(struct job *job, uint32_t mode) {
     lgf_polymul_start_with_b(LGF_POLYMUL_MODE_CYCLIC | mode);
-    lgf_sponge_squeeze_to_polymul(&job->sponge, LGF_POLYMUL_B, 0,
-                                  4 * LGF_POLYMUL_WORDS(job->hqc->n));
+    lgf_hqc_squeeze_to_b(job, LGF_POLYMUL_WORDS(job->hqc->n));
     lgf_polymul_b_loaded();
-    end_hash(job);
+    lgf_hqc_end_hash(job);
 }
 
 static inline void await_product(struct job *job) {

@@ -43,18 +43,17 @@ static void add_product(struct job *job, size_t words) {
     lgf_hqc_vector_add_polymul(LGF_POLYMUL_RESULT, words);
 }
 
-/* Gives the XOF's next words to a draw, or else passes over them. */
+/* Gives the XOF's next words to a draw, or else passes over an even number of them. */
 static void pour(struct job *job, size_t words, bool wanted) {
     uint32_t word;
-    squeeze(job, &word, 0); /* ends the XOF's input */
     if (LGF_HAS_KECCAK && wanted)
         lgf_hqc_vector_put_keccak(words);
     else if (LGF_HAS_KECCAK)
-        while (words--)
-            lgf_keccak_op_absorb(0);
+        for (; words; words -= 2)
+            lgf_keccak_op_absorb(0), lgf_keccak_op_absorb(0);
     else
         while (words--) {
-            squeeze(job, &word, sizeof word);
+            lgf_hqc_squeeze(job, &word, sizeof word);
             if (wanted)
                 lgf_hqc_vector_put(word);
         }
@@ -63,10 +62,10 @@ static void pour(struct job *job, size_t words, bool wanted) {
 /* y is the first of the key's vectors, and x the second. Each draw sees the XOF from its start. */
 static void draw_key(struct job *job, const uint8_t seed_dk[SEED], unsigned vectors) {
     unsigned w = job->hqc->w;
-    start_xof(job, seed_dk);
+    lgf_hqc_start_xof(job, seed_dk);
     lgf_hqc_vector_draw_key(HQC_CANDIDATES_FOR(vectors * w), w);
     pour(job, HQC_CANDIDATE_WORDS(vectors * w), true);
-    end_hash(job);
+    lgf_hqc_end_hash(job);
 }
 
 static void draw_noise(struct job *job) {
@@ -77,7 +76,7 @@ static void draw_noise(struct job *job) {
 void lgf_hqc_core_start_key(struct job *job, const uint8_t seed_dk[SEED],
                             const uint8_t seed_ek[SEED]) {
     draw_key(job, seed_dk, 1);
-    start_xof(job, seed_ek);
+    lgf_hqc_start_xof(job, seed_ek);
     hand_over(job->hqc);
     multiply_by_h(job, 0);
     draw_key(job, seed_dk, 2);
@@ -96,32 +95,32 @@ uint32_t lgf_hqc_core_encrypt(struct job *job, struct sink sink, const uint8_t *
     const struct lgf_hqc *hqc = job->hqc;
     uint8_t codeword[HQC_MAX_N1];
 
-    start_xof(job, theta);
+    lgf_hqc_start_xof(job, theta);
     draw_noise(job); /* r2 */
     hand_over(hqc);
     multiply_by(job, pk + SEED, 0);
 
     draw_noise(job); /* e */
-    end_hash(job);
+    lgf_hqc_end_hash(job);
     lgf_hqc_rs_encode(hqc, codeword, m);
     lgf_hqc_vector_encode(codeword, hqc->n1, hqc->copies);
-    start_xof(job, pk);
+    if (sink.expected)
+        lgf_hqc_vector_add(sink.expected + vector_bytes(hqc), v_words(hqc));
+    lgf_hqc_start_xof(job, pk);
     add_product(job, v_words(hqc));
     multiply_by_h(job, 0);
 
-    if (sink.output) {
+    if (sink.output)
         lgf_hqc_vector_store(sink.output + vector_bytes(hqc), v_words(hqc));
-    } else {
-        lgf_hqc_vector_add(sink.expected + vector_bytes(hqc), v_words(hqc));
+    else
         lgf_hqc_vector_test(v_words(hqc));
-    }
 
     /* h took the XOF's place, so it begins again. */
-    start_xof(job, theta);
+    lgf_hqc_start_xof(job, theta);
     lgf_hqc_vector_clear();
     pour(job, 2 * hqc->wr, false);
     draw_noise(job); /* r1 */
-    end_hash(job);
+    lgf_hqc_end_hash(job);
     if (sink.expected)
         lgf_hqc_vector_add(sink.expected, whole_words(hqc));
     add_product(job, LGF_POLYMUL_WORDS(hqc->n));

@@ -12,9 +12,9 @@ static void draw_key(struct job *job, const uint8_t seed[SEED], bool with_x) {
     clear(job, LGF_POLYMUL_A);
     if (with_x)
         clear(job, LGF_POLYMUL_RESULT);
-    start_xof(job, seed);
-    note(job, lgf_hqc_sample_key(job->hqc, &job->sponge, with_x));
-    end_hash(job);
+    lgf_hqc_start_xof(job, seed);
+    lgf_hqc_sample_key(job, with_x);
+    lgf_hqc_end_hash(job);
 }
 
 static void draw_noise(struct job *job, enum lgf_polymul_memory memory, const uint32_t *random) {
@@ -95,21 +95,21 @@ uint32_t lgf_hqc_cpu_encrypt(struct job *job, struct sink sink, const uint8_t *p
     uint32_t random[HQC_MAX_WR];
     uint8_t codeword[HQC_MAX_N1];
 
-    start_xof(job, theta);
-    squeeze(job, random, 4 * hqc->wr);
+    lgf_hqc_start_xof(job, theta);
+    lgf_hqc_squeeze(job, random, 4 * hqc->wr);
     draw_noise(job, LGF_POLYMUL_A, random); /* r2 */
-    squeeze(job, random, 4 * hqc->wr);
+    lgf_hqc_squeeze(job, random, 4 * hqc->wr);
     draw_noise(job, LGF_POLYMUL_RESULT, random); /* e */
     multiply_by(job, pk + SEED, LGF_POLYMUL_MODE_ACCUMULATE);
 
-    squeeze(job, random, 4 * hqc->wr);
-    end_hash(job);
+    lgf_hqc_squeeze(job, random, 4 * hqc->wr);
+    lgf_hqc_end_hash(job);
     lgf_hqc_rs_encode(hqc, codeword, m);
     await_product(job);
     uint32_t difference = emit_v(hqc, sink, codeword);
 
     draw_noise(job, LGF_POLYMUL_RESULT, random); /* r1 */
-    start_xof(job, pk);
+    lgf_hqc_start_xof(job, pk);
     multiply_by_h(job, LGF_POLYMUL_MODE_ACCUMULATE);
     await_product(job);
     return difference | emit_u(job, sink);
@@ -120,7 +120,7 @@ uint32_t lgf_hqc_cpu_encrypt(struct job *job, struct sink sink, const uint8_t *p
 void lgf_hqc_cpu_start_key(struct job *job, const uint8_t seed_dk[SEED],
                            const uint8_t seed_ek[SEED]) {
     draw_key(job, seed_dk, true);
-    start_xof(job, seed_ek);
+    lgf_hqc_start_xof(job, seed_ek);
     multiply_by_h(job, LGF_POLYMUL_MODE_ACCUMULATE);
 }
 

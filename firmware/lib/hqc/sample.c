@@ -4,7 +4,7 @@
  * repeated position without comparing it with all the others. */
 
 #include "drivers/polymul.h"
-#include "lib/hqc/internal.h"
+#include "lib/hqc/job.h"
 #include "support/secret.h"
 
 enum {
@@ -23,13 +23,14 @@ static uint32_t high_product(uint32_t a, uint32_t b) {
 
 /* The specification stops at the last candidate that it needs, which tells how many it dropped.
  * This goes on to a fixed count, and sends the candidates that are dropped or left over to B. */
-int lgf_hqc_sample_key(const struct lgf_hqc *hqc, struct lgf_sponge *xof, bool with_x) {
+void lgf_hqc_sample_key(struct job *job, bool with_x) {
+    const struct lgf_hqc *hqc = job->hqc;
     const uint32_t n = hqc->n, w = hqc->w, wanted = with_x ? 2 * w : w;
     const uint32_t reciprocal = hqc->reciprocal, limit = high_product(CANDIDATES, reciprocal) * n;
     _Alignas(4) uint8_t batch[BATCH * CANDIDATE_BYTES];
     uint32_t found = 0;
     for (unsigned drawn = 0; drawn < wanted + HQC_SPARE_CANDIDATES; drawn += BATCH) {
-        lgf_sponge_squeeze(xof, batch, sizeof batch);
+        lgf_hqc_squeeze(job, batch, sizeof batch);
         for (const uint8_t *bytes = batch; bytes < batch + sizeof batch; bytes += CANDIDATE_BYTES) {
             uint32_t candidate = bytes[0] | bytes[1] << 8 | bytes[2] << 16;
             uint32_t position = candidate - high_product(candidate, reciprocal) * n;
@@ -42,7 +43,7 @@ int lgf_hqc_sample_key(const struct lgf_hqc *hqc, struct lgf_sponge *xof, bool w
             found += usable & (lgf_polymul_set_bit(memory, position) ^ 1);
         }
     }
-    return LGF_ERROR_CORE & below(found, wanted);
+    note(job, LGF_ERROR_CORE & below(found, wanted));
 }
 
 void lgf_hqc_sample_noise(const struct lgf_hqc *hqc, enum lgf_polymul_memory memory,

@@ -1,10 +1,6 @@
 #include "lib/sha3.h"
 
-#include "drivers/keccak.h"
-#include "support/secret.h"
-
-enum { STATE_BYTES = 200 };
-enum { KECCAK_SUFFIX = 0x01, SHA3_SUFFIX = 0x06, SHAKE_SUFFIX = 0x1f };
+#include "lib/hashes/sha3/words.h"
 
 static const struct {
     uint8_t strength; /* half the capacity, in bytes, and also a digest's size */
@@ -18,41 +14,24 @@ static const struct {
 };
 enum { FUNCTIONS = sizeof functions / sizeof *functions };
 
-#if LGF_HAS_KECCAK
-#define START(sponge, lanes) lgf_keccak_start(lanes)
-#define ABSORB(sponge, data, words) lgf_keccak_absorb(data, words)
-#define SQUEEZE(sponge, data, words) lgf_keccak_squeeze(data, words)
-#define PAD(sponge, word) lgf_keccak_op_pad(word)
-#define END() lgf_keccak_end()
-#else
-#define START(sponge, lanes) (lgf_keccak_portable_start(&(sponge)->state, lanes), LGF_OK)
-#define ABSORB(sponge, data, words)                                                                \
-    (lgf_keccak_portable_absorb(&(sponge)->state, data, words), LGF_OK)
-#define SQUEEZE(sponge, data, words)                                                               \
-    (lgf_keccak_portable_squeeze(&(sponge)->state, data, words), LGF_OK)
-#define PAD(sponge, word) lgf_keccak_portable_pad(&(sponge)->state, word)
-#define END() LGF_OK
-#endif
-
-/* Kept without the core too, so that a program behaves the same on every SoC. */
-static const struct lgf_sponge *current;
+const struct lgf_sponge *lgf_current_sponge;
 
 /* Records `error` unless there is an earlier one, and returns whichever stands. */
 static int check(struct lgf_sponge *sponge, int error) {
     if (!sponge->error)
-        sponge->error = sponge == current ? error : LGF_ERROR_BUSY;
+        sponge->error = sponge == lgf_current_sponge ? error : LGF_ERROR_BUSY;
     return sponge->error;
 }
 
 int lgf_sponge_start(struct lgf_sponge *sponge, enum lgf_sha3_function function) {
     if ((unsigned)function >= FUNCTIONS)
         return sponge->error = LGF_ERROR_RANGE;
-    current = sponge;
+    lgf_current_sponge = sponge;
     sponge->squeezing = false;
     sponge->suffix = functions[function].suffix;
     sponge->position = 0;
     sponge->digest_left = functions[function].strength;
-    return sponge->error = START(sponge, (STATE_BYTES - 2 * functions[function].strength) / 8);
+    return sponge->error = START(sponge, RATE_LANES(functions[function].strength));
 }
 
 int lgf_sponge_absorb(struct lgf_sponge *sponge, const uint8_t *data, size_t size) {
@@ -119,17 +98,13 @@ int lgf_sponge_squeeze_to_polymul(struct lgf_sponge *sponge, enum lgf_polymul_me
         return sponge->error;
     if (!sponge->squeezing)
         pad(sponge);
-    if (LGF_HAS_KECCAK)
-        sponge->error = lgf_keccak_squeeze_to_polymul(target, offset, size / 4);
-    else
-        sponge->error = SQUEEZE(sponge, (uint8_t *)lgf_polymul_words(target) + offset, size / 4);
-    return sponge->error;
+    return sponge->error = SQUEEZE_TO_POLYMUL(sponge, target, offset, size / 4);
 }
 
 int lgf_sponge_end(struct lgf_sponge *sponge) {
-    int error = check(sponge, sponge == current ? END() : LGF_OK);
-    if (sponge == current)
-        current = NULL;
+    int error = check(sponge, sponge == lgf_current_sponge ? END(sponge) : LGF_OK);
+    if (sponge == lgf_current_sponge)
+        lgf_current_sponge = NULL;
     if (LGF_HAS_KECCAK)
         *(volatile struct lgf_sponge *)sponge = (struct lgf_sponge){0};
     else
