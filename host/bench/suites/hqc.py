@@ -42,7 +42,7 @@ def two_clocks(lab: Lab) -> Table:
     with lab.start(two_clock_preset()) as shell:
         figures = _levels(firmware_figures(shell, "hqc"), TWO_CLOCK_TARGETS)
     note = "In the CPU's cycles."
-    return Table("HQC with `polymul` at 100 MHz", figures, note=note, rows="Level")
+    return Table("HQC with the cores at twice the CPU's clock", figures, note=note, rows="Level")
 
 
 @slow
@@ -50,7 +50,7 @@ def preset(lab: Lab) -> Table:
     # The preset itself has no room for `bench`.
     with lab.start(replace(default_preset(), cores=PRESETS["hqc"].cores)) as shell:
         figures = _levels(firmware_figures(shell, "hqc"), {})
-    note = "One multiplier and the folded `keccak`, on one clock."
+    note = "Three multipliers and the folded `keccak`, on one clock."
     return Table("HQC on the `hqc` preset's cores", figures, note=note, rows="Level")
 
 
@@ -75,8 +75,8 @@ def without_its_core(lab: Lab) -> Table:
 def area(lab: Lab) -> Table:
     core, row = Hqc(), "For every level"
     figures = [
-        *area_row(row, lab.area(core.create()), {"LUTs": 1300}),
-        Figure(row, round(lab.frequency(core.create())), "MHz", "routed"),
+        *area_row(row, lab.area(core.create()), {"LUTs": 1400}),
+        Figure(row, round(lab.frequency(core.create())), "MHz", "routed", at_least=185),
     ]
     return Table("Area and clock of `hqc`", figures, rows="Build")
 

@@ -46,7 +46,7 @@ def area(lab: Lab) -> Table:
     figures = [
         *area_row("Full", lab.area(Keccak().create()), {"LUTs": 4500}),
         *area_row("Folded", lab.area(Keccak(folded=True).create()), {"LUTs": 2500}),
-        Figure("Full", round(lab.frequency(Keccak().create())), "MHz", "routed"),
+        Figure("Full", round(lab.frequency(Keccak().create())), "MHz", "routed", at_least=185),
     ]
     return Table("Area and clock of `keccak`", figures, rows="Build")
 
