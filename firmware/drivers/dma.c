@@ -351,6 +351,14 @@ INLINE int outcome_of(uint32_t state) {
     return RARELY(state & LGF_DMA_STATE_STALLED) ? LGF_DMA_STALLED : LGF_OK;
 }
 
+INLINE int acknowledge(uint32_t state) {
+    BARRIER();
+    REGISTER(COLLECT) = 0;
+    /* Stores are posted. Reading waits for that one, so the interrupt is low on return. */
+    (void)STATE;
+    return outcome_of(state);
+}
+
 /* VexRiscv starts the instruction after a jump that it takes, and can't abandon a flush. */
 INLINE void empty_cache(void) {
     __asm__ volatile("nop");
@@ -366,11 +374,11 @@ static __attribute__((noinline)) int collect(bool interruptible) {
     state = poll(state);
     if (writes && interruptible)
         empty_cache();
-    BARRIER();
-    REGISTER(COLLECT) = 0;
-    /* Stores are posted. Reading waits for that one, so the interrupt is low on return. */
-    (void)STATE;
-    return outcome_of(state);
+    return acknowledge(state);
+}
+
+int lgf_dma_wait_words(void) {
+    return acknowledge(poll(STATE));
 }
 
 int lgf_dma_wait(void) {

@@ -78,9 +78,10 @@ static inline bool lgf_dma_reserve_words(unsigned sink, unsigned source, const v
     return LGF_HAS_DMA && attached && lgf_dma_reserve_ram(ram, words, source);
 }
 void lgf_dma_start_words(unsigned sink, unsigned source, const void *ram, size_t words);
+int lgf_dma_wait_words(void); /* only if it writes no RAM */
 static inline int lgf_dma_run_words(unsigned sink, unsigned source, const void *ram, size_t words) {
     lgf_dma_start_words(sink, source, ram, words);
-    return lgf_dma_wait();
+    return ram && source ? lgf_dma_wait() : lgf_dma_wait_words();
 }
 
 /* Internal: lgf_dma_run in two steps, for a driver that must know that the transfer will run before

@@ -83,7 +83,7 @@ void lgf_keccak_absorb_behind(const uint8_t *data, size_t words) {
 
 int lgf_keccak_catch_up(void) {
     if (is_behind)
-        close_stream(lgf_dma_wait());
+        close_stream(lgf_dma_wait_words());
     is_behind = false;
     return lgf_keccak_error;
 }

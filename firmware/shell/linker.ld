@@ -32,7 +32,7 @@ SECTIONS
 		*drivers/aesgcm.c.o(.text.*_end)
 		*drivers/aesgcm.c.o(.text.*_set_key .text.*_wipe .text.*_tag* .text.*_size .text.*_begin)
 		*drivers/aesgcm.c.o(.text.*_part* .text.aligned* .text.*gcm_move*)
-		*drivers/dma.c.o(.text.*_reserve* .text.launch* .text.collect* .text.*_wait .text.*_start)
+		*drivers/dma.c.o(.text.*_reserve .text.launch* .text.collect* .text.*_wait .text.*_start)
 		*shell/commands/gcm.c.o(.text.run_timed*)
 		*lib/aes/gcm.c.o(.text.*_init .text.*_seal .text.*_open)
 		*lib/aes/on_aesgcm.c.o(.text.*_init .text.*_seal)
@@ -43,8 +43,15 @@ SECTIONS
 		*lib/aes/on_simd.c.o(.text .text.*)
 		*lib/aes/gcm.c.o(.text .text.*)
 		/* A hash goes back and forth between these two. */
-		*drivers/keccak.c.o(.text .text.*)
 		*lib/hashes/sha3/sha3.c.o(.text .text.*)
+		*drivers/keccak.c.o(.text.*_run .text.*_behind .text.*_catch_up .text.*_to_polymul)
+		/* HQC passes through all of these for each of its transfers. */
+		*drivers/keccak.c.o(.text .text.*)
+		*drivers/dma.c.o(.text.*_ram .text.*_words)
+		*drivers/polymul.c.o(.text.run_words* .text.*_relay .text.*_b .text.*_loaded .text.*_wait)
+		*drivers/hqc.c.o(.text.ready* .text.*_clear .text.*_add .text.*_polymul .text.*_noise .text.*_keccak)
+		*lib/hqc/hash.c.o(.text .text.*)
+		*lib/hqc/pke_on_core.c.o(.text.*_encrypt)
 		/* One miss would add half to these in a small field, so they lie around their caller. */
 		*(.text.lgf_gf2m_sqr)
 		*(.text.lgf_gf2m_mul)

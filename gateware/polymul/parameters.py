@@ -108,7 +108,7 @@ class Polymul(Core):
     def estimated_area(self) -> Area:
         word, row = self._geometry.word_bits, self._geometry.row_bits
         # Karatsuba triples the multiplier for each doubling of the word; the rest doubles.
-        luts = 450 + 20 * self.levels.count("s") + 1410 * 3 ** (word.bit_length() - 7) + 15.5 * row
+        luts = 770 + 20 * self.levels.count("s") + 1410 * 3 ** (word.bit_length() - 7) + 15.5 * row
         halves = 0
         operand_bits = 8 * self.offset(Memory.B)
         for bits in (operand_bits, operand_bits, 2 * operand_bits):
