@@ -92,14 +92,14 @@ _CONTENTS = {
     ),
     "hqc": Preset(
         cores=(
-            _SMALL_POLYMUL,
+            _core("polymul", max_bits=_HQC_1_BITS),
             _core("simd"),
             _core("keccak", folded=True),
             _core("hqc", max_bits=_HQC_1_BITS),
         ),
         code_kib=96,
         data_kib=48,
-        omit=("bench", "completion", "nand", "sha2", "unrolled", "wide"),
+        omit=("bench", "completion", "history", "nand", "sha2", "unrolled", "wide"),
     ),
     "link": Preset(
         cores=(_core("fec", code="ccsds", depth=5), _core("aesgcm")),
