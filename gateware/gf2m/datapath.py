@@ -17,6 +17,7 @@ from litegf.gateware.gf2m.limbs import (
     Limbs,
     choose,
     extract,
+    lut,
     masks,
     register,
     spread,
@@ -99,7 +100,10 @@ class Datapath(wiring.Component):
             self._take_whole(m, multiplier.product, bus, s, t)
         else:
             digits = [self._masks(m, bit, core.digit_bits)[0] for bit in self.control.digits]
-            m.d.comb += [multiplier.a.eq(_sum_of(digits, s)), multiplier.b.eq(_sum_of(digits, t))]
+            m.d.comb += [
+                multiplier.a.eq(_sum_of(m, digits, s)),
+                multiplier.b.eq(_sum_of(m, digits, t)),
+            ]
             self._accumulate(m, multiplier.product, bus, s, t)
         return m
 
@@ -149,9 +153,9 @@ class Datapath(wiring.Component):
     def _pick_word(self, m: Module, s: list[Value]) -> None:
         words = [extract(s, low, WORD_BITS) for low in range(0, self._degree, WORD_BITS)]
         bits = (len(words) - 1).bit_length()
-        for bit in self.word_number[:bits]:
+        for level, bit in enumerate(self.word_number[:bits]):
             pairs = zip_longest(words[::2], words[1::2], fillvalue=0)
-            words = [wire(m, Mux(bit, odd, even)) for even, odd in pairs]
+            words = [(lut if level % 2 else wire)(m, Mux(bit, odd, even)) for even, odd in pairs]
         m.d.comb += self.word.eq(Mux(self.word_number[bits:].any(), 0, words[0]))
 
     def _take_whole(self, m: Module, product: Value, bus: Value, s: Limbs, t: Limbs) -> None:
@@ -172,13 +176,12 @@ class Datapath(wiring.Component):
         arrives, odd, plain = (
             self._masks(m, bit, LIMB_BITS)[0] for bit in (control.arrives, *control.source[:2])
         )
-        lows = wire(m, choose(arrives, product[:width].replicate(LIMB_BITS // width), bus))
+        lows = lut(m, choose(arrives, product[:width].replicate(LIMB_BITS // width), bus))
         for index, limb in enumerate(self._reducer.product):
             moved = _square(m, s, index)
             if index < len(s):
                 moved = wire(m, choose(odd, moved, bus))
-                moved = choose(plain[: len(s[index])], s[index] ^ t[index] & odd, moved)
-            moved = wire(m, moved)
+                moved = lut(m, choose(plain[: len(s[index])], s[index] ^ t[index] & odd, moved))
             for low in range(0, len(limb), width):
                 block, held = (index * LIMB_BITS + low) // width, limb[low : low + width]
                 # Whether this digit takes a product's high half, and its low half.
@@ -201,11 +204,12 @@ class Datapath(wiring.Component):
         return digit
 
 
-def _sum_of(digits: Sequence[Value], limbs: Limbs) -> Value:
+def _sum_of(m: Module, digits: Sequence[Value], limbs: Limbs) -> Value:
     """Each digit has a mask, which is all ones or all zeros."""
-    return xor_all(
-        [mask & extract(limbs, i * len(mask), len(mask)) for i, mask in enumerate(digits)]
-    )
+    terms = [mask & extract(limbs, i * len(mask), len(mask)) for i, mask in enumerate(digits)]
+    # Three terms fill a LUT.
+    groups = [terms[i : i + 3] for i in range(0, len(terms), 3)]
+    return xor_all([lut(m, xor_all(each)) if len(each) == 3 else xor_all(each) for each in groups])
 
 
 def _square(m: Module, limbs: Limbs, index: int) -> Value:

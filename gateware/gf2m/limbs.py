@@ -39,6 +39,14 @@ def register(m: Module, value: Value) -> Signal:
     return held
 
 
+def lut(m: Module, value: Value) -> Signal:
+    """A wire at which a LUT must end. Left alone, ABC splits wide logic into more and smaller
+    LUTs, in chains as long as the control logic's, and each link is a slow net."""
+    kept = Signal(len(value), attrs={"keep": 1})
+    m.d.comb += kept.eq(value)
+    return kept
+
+
 def masks(m: Module, control: Value, bits: int, *, by_column: bool) -> Limbs:
     """A control bit, a cycle late, for each of so many bits. A net that spanned them all would be
     slow, so each eight have a register of their own.

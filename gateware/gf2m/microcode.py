@@ -1,9 +1,10 @@
 """The operations that programs are made of, and the pacing of those that wait for nothing."""
 
 from collections.abc import Iterator, Sequence
+from enum import Enum
 from typing import NamedTuple
 
-from amaranth.lib import data, enum
+from amaranth.lib import data
 
 from litegf.gateware.gf2m import multiplier
 from litegf.gateware.gf2m import operations as ops
@@ -14,7 +15,7 @@ MOVE_LATENCY = 3
 PRODUCT_LATENCY = multiplier.LATENCY + MOVE_LATENCY
 
 
-class Action(enum.Enum, shape=3):
+class Action(Enum):
     PAUSE = 0
     NEXT_BIT = 1  # of register s, from the top
     MULTIPLY = 2
@@ -52,7 +53,7 @@ class Micro(NamedTuple):
     @classmethod
     def decode(cls, word: int) -> "Micro":
         fields = LAYOUT.from_bits(word)
-        return cls(*(fields[name] for name in cls._fields))
+        return cls(Action(fields.action), *(fields[name] for name in cls._fields[1:]))
 
     def encode(self) -> int:
         return LAYOUT.const(self._asdict()).as_bits()

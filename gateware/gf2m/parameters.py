@@ -19,7 +19,7 @@ from litegf.gateware.gf2m.reducer import reduction_cycles, shift_cycles
 from litegf.gateware.gf2m.schedule import schedule
 
 MAX_FIELDS = 16
-DIGITS = (32, 64, None)
+DIGITS: tuple[int | None, ...] = (32, 64, None)
 # A wider multiplier fits no supported FPGA.
 MAX_FULL_WIDTH = 571
 _FULL = "full"
@@ -79,7 +79,7 @@ class Gf2m(Core):
         show=_show_bits,
     )
     digit: int | None = option(
-        64,
+        DIGITS[1],
         f"the width of the multiplier: 32, 64, or '{_FULL}' for a whole product a cycle",
         parse=_parse_bits,
         show=_show_bits,

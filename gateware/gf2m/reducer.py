@@ -9,7 +9,7 @@ from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.catalogue.fields import Field
 from litegf.gateware.expressions import wire
-from litegf.gateware.gf2m.limbs import Limbs, masks, total, widths, window
+from litegf.gateware.gf2m.limbs import LIMB_BITS, Limbs, lut, masks, total, widths, window
 from litegf.gateware.gf2m.lookup import per_field
 
 
@@ -121,6 +121,10 @@ class Reducer(wiring.Component):
             else:
                 folded = _fold(m, field, high)
             gated = [each & limb for each, limb in zip(choices, folded, strict=True)]
+            if len(field.taps) == 1:  # its bit fits a LUT, and needs one if it meets another's
+                others = max((f.degree for f in self._fields if f != field), default=0)
+                met = others // LIMB_BITS
+                gated = [*(lut(m, limb) for limb in gated[:met]), *gated[met:]]
             terms.append(window(gated, 0, self._degree))
         m.d.comb += [out.eq(limb) for out, limb in zip(self.result, total(m, terms), strict=True)]
         m.d.comb += self.done.eq(self.start & ~Cat(slow).any() | Cat(finished).any())

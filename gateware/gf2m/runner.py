@@ -102,7 +102,7 @@ class Runner(wiring.Component):
         micro, valid = data.View(LAYOUT, sequencer.operation.payload), sequencer.operation.valid
 
         def does(*actions: Action) -> Value:
-            return valid & micro.action.as_value().matches(*(each.value for each in actions))
+            return valid & micro.action.matches(*actions)
 
         def register(name: Value) -> Value:
             return Array([*arguments, name])[Mux(name < len(arguments), name[:2], len(arguments))]

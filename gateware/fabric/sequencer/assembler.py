@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
-from amaranth.lib import data, enum
+from amaranth.lib import data
 
 from litegf.gateware.fabric.sequencer.language import Call, Public, Steps, calls, check, flatten
 
@@ -16,7 +17,7 @@ PREFETCH = 2
 CALL_CYCLES, END_CYCLES = 5, 3
 
 
-class Kind(enum.Enum, shape=2):
+class Kind(Enum):
     OPERATION = 0
     CLOSING = 1  # an operation, with only PREFETCH more before its body ends
     CALL = 2

@@ -79,7 +79,7 @@ class Sequencer(wiring.Component):
         m.d.comb += top.addr.eq(below)
 
         def is_next(*kinds: Kind) -> Value:
-            return fetched & ~discards & word.kind.as_value().matches(*(k.value for k in kinds))
+            return fetched & ~discards & word.kind.matches(*kinds)
 
         with m.If(advance):
             m.d.sync += [
@@ -116,7 +116,7 @@ class Sequencer(wiring.Component):
         one level of them, and the page is chosen after the register."""
         words, width = self._rom.words, self._rom.layout.size
         bits = len(address) if self._block_ram else _PAGE_BITS
-        pages = []
+        pages: list[Value] = []
         for first in range(0, len(words), 1 << bits):
             part = words[first : first + (1 << bits)]
             style = {"rom_style": "block" if self._block_ram else "logic"}
