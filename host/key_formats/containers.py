@@ -12,6 +12,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization as forms
 
 from litegf.gateware.catalogue.curves import CURVES, PRIME_CURVES
+from litegf.host.key_formats import lattice
 
 Kind = Literal["private", "public"]
 
@@ -94,6 +95,14 @@ def _spki(info: keys.PublicKeyInfo) -> Key:
     return Key("public", _algorithm(info["algorithm"]), info["public_key"].native)
 
 
+def _lattice_pkcs8(info: lattice.PrivateKeyInfo) -> Key:
+    return Key("private", lattice.name_in(info), info.private())
+
+
+def _lattice_spki(info: lattice.PublicKeyInfo) -> Key:
+    return Key("public", lattice.name_in(info), info["key"].native)
+
+
 def _encrypted(info: keys.EncryptedPrivateKeyInfo) -> str:
     return info.native and _ENCRYPTED.format("openssl pkey")
 
@@ -103,6 +112,8 @@ def _certificate(certificate: x509.Certificate) -> str:
 
 
 _STRUCTURES: tuple[tuple[Any, Any], ...] = (
+    (lattice.PrivateKeyInfo, _lattice_pkcs8),
+    (lattice.PublicKeyInfo, _lattice_spki),
     (keys.PrivateKeyInfo, _pkcs8),
     (keys.ECPrivateKey, _sec1),
     (keys.PublicKeyInfo, _spki),

@@ -1,6 +1,7 @@
 """A key of one algorithm, from any form, and a pair as DER or PEM.
 
-An algorithm is `ed25519`, `x25519` or a curve's name. No message shows any part of a key.
+An algorithm is `ed25519`, `x25519`, a curve's name, or one such as `ML-KEM-768`. No message shows
+any part of a key.
 """
 
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Any, Literal
 from asn1crypto import core, keys, pem
 
 from litegf.gateware.catalogue.curves import CURVES, PRIME_CURVES, Curve, PrimeCurve
-from litegf.host.key_formats import containers
+from litegf.host.key_formats import containers, lattice
 from litegf.host.key_formats.text import spelt_bytes, text_or_bytes
 from litegf.host.transport.arguments import integer
 
@@ -46,7 +47,23 @@ def secret(name: str, key: Any, algorithm: str) -> bytes:
     return _read(name, key, "private", algorithm, _RAW_SIZES[algorithm])
 
 
+def lattice_secret(name: str, key: Any, algorithm: str) -> lattice.Private:
+    """A private key of ML-KEM or ML-DSA."""
+    scheme = lattice.SCHEMES[algorithm]
+    found = _read(name, key, "private", algorithm, (scheme.seed, scheme.expanded))
+    if isinstance(found, lattice.Private):
+        return found
+    if len(found) not in (scheme.seed, scheme.expanded):
+        raise ValueError(
+            f"{name} holds {len(found)} bytes; a private key of {algorithm} has {scheme.seed} as a "
+            f"seed, or {scheme.expanded}"
+        )
+    return lattice.Private(*((found, None) if len(found) == scheme.seed else (None, found)))
+
+
 def public(name: str, key: Any, algorithm: str) -> bytes:
+    if algorithm in lattice.SCHEMES:
+        return _read(name, key, "public", algorithm, (lattice.SCHEMES[algorithm].public,))
     if algorithm in _RAW_SIZES:
         return _read(name, key, "public", algorithm, _RAW_SIZES[algorithm][:1])
     curve = find_curve(algorithm)
@@ -92,6 +109,16 @@ def written(algorithm: str, private: int | bytes, point: bytes, form: Form) -> t
     """A pair as it is, or as PKCS #8 and SubjectPublicKeyInfo."""
     if form == "raw":
         return private, point
+    if algorithm in lattice.SCHEMES and isinstance(private, bytes):
+        ours, theirs = lattice.dumped(algorithm, private, point)
+    else:
+        ours, theirs = _dumped(algorithm, private, point)
+    if form == "der":
+        return ours, theirs
+    return pem.armor("PRIVATE KEY", ours), pem.armor("PUBLIC KEY", theirs)
+
+
+def _dumped(algorithm: str, private: int | bytes, point: bytes) -> tuple[bytes, bytes]:
     identifier: dict[str, Any] = {"algorithm": algorithm}
     if isinstance(private, int):
         curve = find_curve(algorithm)
@@ -102,10 +129,7 @@ def written(algorithm: str, private: int | bytes, point: bytes, form: Form) -> t
         inner = core.OctetString(private)
     fields = {"version": 0, "private_key_algorithm": identifier, "private_key": inner}
     ours = keys.PrivateKeyInfo(fields).dump()
-    theirs = keys.PublicKeyInfo({"algorithm": identifier, "public_key": point}).dump()
-    if form == "der":
-        return ours, theirs
-    return pem.armor("PRIVATE KEY", ours), pem.armor("PUBLIC KEY", theirs)
+    return ours, keys.PublicKeyInfo({"algorithm": identifier, "public_key": point}).dump()
 
 
 def _scalar_size(curve: Curve | PrimeCurve) -> int:

@@ -17,8 +17,9 @@ def text_or_bytes(name: str, value: Any) -> str | bytes:
     data = raw_bytes(name, value)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    # A comment beside a key may be in any encoding.
-    is_text = re.fullmatch(r"[\t\r\n -~]*", text) or re.search(r"--- ?BEGIN | AAAA", text)
+    # A comment beside a key may be in any encoding. The marks are too long to turn up by chance.
+    marked = re.search(r"--- ?BEGIN |-[\w.@-]{3,}[ \t]+AAAA[A-Za-z0-9+/]{12}", text)
+    is_text = re.fullmatch(r"[\t\r\n -~]*", text) or marked
     return text.strip() if is_text and len(data) > _LONGEST_RAW else data
 
 
