@@ -14,6 +14,7 @@ _CLASSES: tuple[str, ...] = (
     "fec:Fec",
     "aesgcm:Aesgcm",
     "hqc:Hqc",
+    "lattice:Lattice",
 )
 
 CORES: dict[str, type[Core]] = {

@@ -19,7 +19,7 @@ from litegf.host.coding.formats import (
     decode_bytes,
     encode_bytes,
 )
-from litegf.host.key_formats import keys, signatures
+from litegf.host.key_formats import keys, lattice, signatures
 from litegf.host.transport.arguments import (
     coordinates,
     decimals,
@@ -54,6 +54,8 @@ _HQC_M_BYTES = {1: 16, 3: 24, 5: 32}
 
 _T = TypeVar("_T")
 Level = Literal[1, 3, 5]
+MlKem = Literal[512, 768, 1024]
+MlDsa = Literal[44, 65, 87]
 Sha2 = Literal[256, 384, 512]
 # An int, raw bytes, a key file's contents, or a key of `cryptography`.
 Key = Any
@@ -434,6 +436,72 @@ class Client:
 
     def hqc_decaps(self, level: Level, sk: bytes, ct: bytes) -> bytes:
         return self._run(f"hqc decaps {decimals(level=level)} {octets(sk=sk, ct=ct)}").bytes("ss")
+
+    def mlkem_keygen(
+        self, level: MlKem, seed: Key = None, *, form: keys.Form = "raw"
+    ) -> tuple[bytes, bytes]:
+        """The private key, which is the seed of 64 bytes, and the public key."""
+        return self._lattice_keygen(lattice.named("ML-KEM", level), seed, form)
+
+    def mlkem_encaps(self, level: MlKem, pk: Key, m: bytes | None = None) -> tuple[bytes, bytes]:
+        """The ciphertext and the shared secret."""
+        pk = keys.public("pk", pk, lattice.named("ML-KEM", level))
+        reply = self._run(f"mlkem encaps {decimals(level=level)} {octets(pk=pk, m=_drawn(m))}")
+        return reply.bytes("ct"), reply.bytes("ss")
+
+    def mlkem_decaps(self, level: MlKem, sk: Key, ct: bytes) -> bytes:
+        values = octets(ct=ct)
+        sk = self._expanded(lattice.named("ML-KEM", level), sk)
+        return self._run(f"mlkem decaps {decimals(level=level)} {sk} {values}").bytes("ss")
+
+    def mldsa_keygen(
+        self, level: MlDsa, seed: Key = None, *, form: keys.Form = "raw"
+    ) -> tuple[bytes, bytes]:
+        """The private key, which is the seed of 32 bytes, and the public key."""
+        return self._lattice_keygen(lattice.named("ML-DSA", level), seed, form)
+
+    def mldsa_sign(
+        self,
+        level: MlDsa,
+        sk: Key,
+        message: bytes,
+        context: bytes = b"",
+        random: bytes | None = None,
+    ) -> bytes:
+        """Hedged with fresh bytes. With `random=bytes(32)` it is the deterministic signature."""
+        values = octets(message=message, context=context, random=_drawn(random))
+        sk = self._expanded(lattice.named("ML-DSA", level), sk)
+        return self._run(f"mldsa sign {decimals(level=level)} {sk} {values}").bytes("signature")
+
+    def mldsa_verify(
+        self, level: MlDsa, pk: Key, message: bytes, signature: bytes | str, context: bytes = b""
+    ) -> None:
+        """Raises unless the signature is right."""
+        pk = keys.public("pk", pk, lattice.named("ML-DSA", level))
+        signature = signatures.as_bytes(signature)
+        values = octets(pk=pk, message=message, context=context, signature=signature)
+        self._run(f"mldsa verify {decimals(level=level)} {values}")
+
+    def _lattice_keygen(self, scheme: str, given: Key, form: keys.Form) -> tuple[bytes, bytes]:
+        keys.check_form(form)
+        seed = keys.lattice_secret("seed", _drawn(given, lattice.SCHEMES[scheme].seed), scheme).seed
+        if seed is None:
+            raise ValueError("seed holds an expanded key, from which no seed can be had")
+        return keys.written(scheme, seed, self._from_seed(scheme, seed).bytes("pk"), form)
+
+    def _expanded(self, scheme: str, sk: Key) -> str:
+        """The shell's SK."""
+        seed, expanded = keys.lattice_secret("sk", sk, scheme)
+        if seed is not None:
+            made = self._from_seed(scheme, seed).bytes("sk")
+            if expanded not in (None, made):
+                raise ValueError("sk holds a seed and an expanded key that don't belong together")
+            expanded = made
+        return octets(sk=expanded or b"")
+
+    def _from_seed(self, scheme: str, seed: bytes) -> Reply:
+        _, family, level = scheme.lower().split("-")
+        return self._run(f"ml{family} keygen {level} {octets(seed=seed)}")
 
     def sha2(self, bits: Sha2, data: bytes) -> bytes:
         return self._run(f"sha2 {decimals(bits=bits)} {octets(data=data)}").bytes("digest")

@@ -113,13 +113,23 @@ _CONTENTS = {
         data_kib=32,
         omit=("bench", "bch", "binary", "nand", "rs"),
     ),
+    "pq": Preset(
+        cores=(_core("mpint"), _core("keccak"), _core("lattice")),
+        code_kib=96,
+        data_kib=32,
+        omit=("bench", "binary", "csidh"),
+    ),
     "standard": Preset(
         cores=(_core("polymul"), _core("gf2m", fields=PAPER_FIELDS), _core("simd")),
         code_kib=128,
         data_kib=64,
         omit=("bench",),
     ),
-    "full": Preset(cores=default_preset().cores, code_kib=320, data_kib=96),
+    "full": Preset(
+        cores=tuple(core for core in default_preset().cores if core.name != "lattice"),
+        code_kib=320,
+        data_kib=96,
+    ),
 }
 PRESETS = {
     name: replace(preset, sys_clk_freq=80_000_000, core_clk_freq=160_000_000)

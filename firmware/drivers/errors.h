@@ -55,7 +55,12 @@
     X(LGF_X25519_ZERO_SECRET, "the peer's point has small order, so the secret is 0")              \
     X(LGF_CSIDH_INVALID_CURVE, "the curve is singular, or not supersingular")                      \
     X(LGF_CSIDH_COMPOSITE, "p is not a prime")                                                     \
-    X(LGF_CSIDH_CANCELLED, "the caller cancelled the action")
+    X(LGF_CSIDH_CANCELLED, "the caller cancelled the action")                                      \
+    /* Lattices */                                                                                 \
+    X(LGF_MLKEM_BAD_KEY, "the key fails the standard's check")                                     \
+    X(LGF_MLDSA_BAD_KEY, "key generation can't have made this private key")                        \
+    X(LGF_MLDSA_FORGED, "not this key's signature of this message and context")                    \
+    X(LGF_MLDSA_OUT_OF_ORDER, "the message wasn't started for that, or is finished")
 
 /* Internal: these three make the enum and the names from that list. */
 #define LGF_ERROR_PLACE(name, meaning) LGF_PLACE_OF_##name,

@@ -52,6 +52,9 @@ SECTIONS
 		*drivers/hqc.c.o(.text.ready* .text.*_clear .text.*_add .text.*_polymul .text.*_noise .text.*_keccak)
 		*lib/hqc/hash.c.o(.text .text.*)
 		*lib/hqc/pke_on_core.c.o(.text.*_encrypt)
+		/* Where HQC isn't linked, these follow the DMA's code, which ML-KEM passes through. */
+		*drivers/lattice.c.o(.text .text.*)
+		*lib/mlkem/*(.text .text.*)
 		/* One miss would add half to these in a small field, so they lie around their caller. */
 		*(.text.lgf_gf2m_sqr)
 		*(.text.lgf_gf2m_mul)

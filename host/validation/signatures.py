@@ -31,8 +31,8 @@ def ecdsa(soc: Client, info: Info, rng: Random) -> Answers:
     signature = _private(curve, d).sign(digest, scheme)
     yield soc.ecdsa_sign(curve.name, d, digest), signature
     x, y = _public(curve, d)
-    point, checked = bytes([2 + y % 2]) + x.to_bytes(curve.size, "big"), _damaged(digest, rng)
-    yield _accepts(soc.ecdsa_verify, curve.name, point, checked, signature), checked == digest
+    point, checked = bytes([2 + y % 2]) + x.to_bytes(curve.size, "big"), damaged(digest, rng)
+    yield accepts(soc.ecdsa_verify, curve.name, point, checked, signature), checked == digest
 
 
 def ed25519(soc: Client, info: Info, rng: Random) -> Answers:
@@ -40,8 +40,8 @@ def ed25519(soc: Client, info: Info, rng: Random) -> Answers:
     key = Ed25519PrivateKey.from_private_bytes(seed)
     pk, signature = key.public_key().public_bytes_raw(), key.sign(message)
     yield soc.ed25519_sign(seed, message), signature
-    checked = _damaged(message, rng)
-    yield _accepts(soc.ed25519_verify, pk, checked, signature), checked == message
+    checked = damaged(message, rng)
+    yield accepts(soc.ed25519_verify, pk, checked, signature), checked == message
 
 
 def sha2(soc: Client, info: Info, rng: Random) -> Answers:
@@ -85,12 +85,12 @@ def _some_bytes(rng: Random) -> bytes:
     return rng.randbytes(rng.randint(0, 200))
 
 
-def _damaged(data: bytes, rng: Random) -> bytes:
+def damaged(data: bytes, rng: Random) -> bytes:
     """In one case of four."""
     return bytes([data[0] ^ (rng.random() < 0.25)]) + data[1:]
 
 
-def _accepts(verify: Callable[..., None], *arguments: object) -> bool:
+def accepts(verify: Callable[..., None], *arguments: object) -> bool:
     try:
         verify(*arguments)
     except CommandError as error:

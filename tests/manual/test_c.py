@@ -103,6 +103,14 @@ EXAMPLES = {
         "const struct lgf_hqc *hqc = lgf_hqc_level(1);",
         "memcmp(key, ZEROS, 32) && memcmp(pk, ZEROS, 32)",
     ),
+    "lgf_mlkem_decaps": (
+        "uint8_t seed[64] = {1}, m[32] = {2};",
+        "!error && !memcmp(sent, received, 32) && memcmp(sent, ZEROS, 32)",
+    ),
+    "lgf_mldsa_update": (
+        "uint8_t seed[32] = {1}, hedge[32] = {2}, image[150] = {3}; size_t size = 150;",
+        "!error && lgf_mldsa_verify(dsa, tag, sizeof tag, pk, sizeof pk, image, 149, NULL, 0)",
+    ),
     "lgf_hqc_decaps": (
         "int my_random(void *context, uint8_t *output, size_t size) {"
         "(void)context; memset(output, 7, size); return 0; }",

@@ -16,6 +16,7 @@ ARTIX_BUILDS = {
     "hqc": "arty-a7-35t",
     "link": "arty-a7-35t",
     "secure": "arty-a7-35t",
+    "pq": "arty-a7-35t",
     "standard": "nexys-a7-50t",
     "full": "arty-a7-100t",
 }
