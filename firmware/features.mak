@@ -38,6 +38,7 @@ $(call feature,bch,simd,$(CODES))
 $(call feature,nand,simd,$(CODES) shell/blocks.c)
 $(call feature,wide,simd,shell/commands/rs.c shell/commands/bch.c bench/wide_codes.c,-DSHELL_WIDE_CODES=0)
 $(call feature,fec,fec,shell/blocks.c bench/dma.c)
+$(call feature,channel,channel,)
 
 JOB := CIPHERS
 $(call feature,aes,simd|aesgcm,lib/aes/% bench/aes%)

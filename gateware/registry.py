@@ -15,6 +15,7 @@ _CLASSES: tuple[str, ...] = (
     "aesgcm:Aesgcm",
     "hqc:Hqc",
     "lattice:Lattice",
+    "channel:Channel",
 )
 
 CORES: dict[str, type[Core]] = {

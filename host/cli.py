@@ -13,6 +13,7 @@ COMMANDS = (
     "console",
     "run",
     "code",
+    "link",
     "validate",
     "doctor",
     "export",

@@ -13,10 +13,14 @@ from litegf.targets import sim
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_port_arguments(parser)
+    sim.add_soc_arguments(parser)
+
+
+def add_port_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", help="a board's serial port [the simulator]")
     add_baud_argument(parser)
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="end the run after this")
-    sim.add_soc_arguments(parser)
 
 
 def connect(args: argparse.Namespace) -> Client:

@@ -102,8 +102,12 @@ _CONTENTS = {
         omit=("bench", "completion", "history", "nand", "sha2", "unrolled", "wide"),
     ),
     "link": Preset(
-        cores=(_core("fec", code="ccsds", depth=5), _core("aesgcm")),
-        code_kib=64,
+        cores=(
+            _core("fec", code="ccsds", depth=5),
+            _core("aesgcm"),
+            _core("channel", code="ccsds", depth=5),
+        ),
+        code_kib=72,
         data_kib=64,
         omit=("bench",),
     ),
@@ -126,7 +130,7 @@ _CONTENTS = {
         omit=("bench",),
     ),
     "full": Preset(
-        cores=tuple(core for core in default_preset().cores if core.name != "lattice"),
+        cores=tuple(c for c in default_preset().cores if c.name not in ("lattice", "channel")),
         code_kib=320,
         data_kib=96,
     ),

@@ -74,12 +74,11 @@ def test_nothing_that_ships_imports_the_tests():
 
 
 @pytest.mark.parametrize("core", CORES)
-def test_below_the_host_only_the_presets_import_a_core(core):
+def test_below_the_host_only_the_presets_and_the_chains_import_a_core(core):
     """The registry finds it by its name."""
     users = {path for path, name in imports(*IMPORTS) if within(name, {f"litegf.gateware.{core}"})}
-    assert {path for path in users if not path.startswith(f"gateware/{core}/")} <= {
-        "soc/presets.py"
-    }
+    allowed = (f"gateware/{core}/", "gateware/link/", "soc/presets.py")
+    assert not [path for path in users if not path.startswith(allowed)]
 
 
 @pytest.mark.parametrize("folder", INCLUDES)

@@ -49,9 +49,13 @@ def label_points(axes: Any, points: Sequence[tuple[float, float, str]]) -> None:
 
 
 def curves(table: Table) -> list[str]:
-    """The columns that have a theory beside them."""
+    """The columns that have a theory beside them, or all, over rows in decibels."""
     columns = dict.fromkeys(figure.column for figure in table.figures)
-    return [column for column in columns if f"{column}, {THEORY}" in columns]
+    return [column for column in columns if f"{column}, {THEORY}" in columns or _in_db(table)]
+
+
+def _in_db(table: Table) -> bool:
+    return table.rows.endswith("(dB)")
 
 
 def svg_of_curves(table: Table) -> str:
@@ -62,12 +66,13 @@ def svg_of_curves(table: Table) -> str:
 
 def _plot_curves(table: Table, path: Path) -> None:
     with chart(path, 3.6) as axes:
-        for name, color in zip(curves(table), cycle((BLUE, ORANGE, GREEN))):
-            for column, form in ((name, "o"), (f"{name}, {THEORY}", "-")):
+        for name, color in zip(curves(table), cycle((BLUE, ORANGE, GREEN, GREY))):
+            forms = {name: "o-"} if _in_db(table) else {name: "o", f"{name}, {THEORY}": "-"}
+            for column, form in forms.items():
                 points = [f for f in table.figures if f.column == column and f.value]
                 across, up = [float(f.what) for f in points], [f.value for f in points]
                 axes.plot(across, up, form, color=color, markersize=4, linewidth=1, label=column)
-        axes.set(xscale="log", yscale="log", xlabel=table.rows)
+        axes.set(xscale="linear" if _in_db(table) else "log", yscale="log", xlabel=table.rows)
         axes.set_ylabel(f"{table.title}: {table.figures[0].unit}")
         axes.grid(which="both", linewidth=0.2)
-        axes.legend(loc="lower right", frameon=False)
+        axes.legend(loc="best" if _in_db(table) else "lower right", frameon=False)

@@ -1,46 +1,28 @@
 """Encode or decode a file of any size on the SoC, with a Reed-Solomon or NAND code."""
 
 import argparse
-import os
-import stat
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, suppress
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
-from tqdm import tqdm
-
-from litegf.host import soc_choice
+from litegf.host import soc_choice, user_files
 from litegf.host.coding.bare import BareFile
 from litegf.host.coding.checked import UnknownInputError
 from litegf.host.coding.coder import Coder, Piece
 from litegf.host.coding.formats import chosen_format
 from litegf.host.transport.shell import CommandError
 from litegf.soc import entry
-from litegf.soc.build.outputs import check_file, written_file
 
 _UNITS = {"encode": "encoder", "decode": "decoder"}
 _ANSWERS = {"yes": True, "no": False}
-_STDIN, _STDOUT = Path("/dev/stdin"), Path("/dev/stdout")
-
-
-class _KeepEarlierError(Exception):
-    """Drops the draft."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("operation", type=str.lower, choices=_UNITS)
     parser.add_argument("code", metavar="CODE", help="such as dvb, ccsds,depth=5 or m=13,t=4")
-    for name, standard, number in (("input", _STDIN, 0), ("output", _STDOUT, 1)):
-        parser.add_argument(
-            name,
-            type=partial(_path, standard, number),
-            metavar=name.upper(),
-            help=f"- is standard {name}",
-        )
+    user_files.add_arguments(parser)
     parser.add_argument(
         "--raw", action="store_true", help="bare blocks, as other systems have: no checksums"
     )
@@ -60,13 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     randomised, decodes = _ANSWERS.get(args.randomised), args.operation == "decode"
     form = chosen_format(args.code, raw=args.raw, packed=args.packed, randomised=randomised)
-    size = _checked_size(args.input, args.output)
+    size = user_files.checked_size(args.input, args.output)
     form.check_size(size or 0, encoded=decodes)
     word_bytes = form.layout.block_bytes / form.layout.depth
-    # The figures must not join the data.
-    report = partial(tqdm.write, file=sys.stderr if args.output == _STDOUT else None)
+    report = user_files.reporter(args.output)
     # Opening a FIFO may wait, so that follows the start of --timeout.
-    with soc_choice.connect(args) as client, _reading(args.input) as source:
+    with soc_choice.connect(args) as client, user_files.reading(args.input) as source:
         try:
             info = client.info()
             coder = Coder(form.layout, info, client.shell.commands)
@@ -90,36 +71,10 @@ def run(args: argparse.Namespace) -> int:
     return entry.FAILED if counts["lost"] else 0
 
 
-def _path(standard: Path, number: int, text: str) -> Path:
-    names = ("-", f"/dev/fd/{number}", f"/proc/self/fd/{number}")
-    return standard if text in names else Path(text)
-
-
-def _checked_size(source: Path, target: Path) -> int | None:
-    """What is left of the input, unless it is a pipe or a device."""
-    state = source.stat()
-    if stat.S_ISREG(state.st_mode) and target.exists() and source.samefile(target):
-        raise ValueError(f"{target} is the input too: choose another name")
-    check_file(target)
-    if stat.S_ISFIFO(state.st_mode):
-        return None
-    with _reading(source) as file:
-        return state.st_size - file.tell() if stat.S_ISREG(state.st_mode) else None
-
-
-def _reading(path: Path) -> BinaryIO:
-    # Opened by its name, standard input would start over, and a socket would be refused.
-    return open(0, "rb", closefd=False) if path == _STDIN else path.open("rb")
-
-
-def _writing(path: Path, source: Path) -> AbstractContextManager[BinaryIO]:
-    return open(1, "wb", closefd=False) if path == _STDOUT else written_file(path, sources=[source])
-
-
 def _with_progress(
     pieces: Iterable[Piece], size: int | None, word_bytes: float | None
 ) -> Iterable[Piece]:
-    with tqdm(total=size, unit="B", unit_scale=True, disable=not sys.stderr.isatty()) as bar:
+    with user_files.progress_bar(size) as bar:
         for piece in pieces:
             yield piece
             bar.update(len(piece.changes) * word_bytes if word_bytes else piece.data_bytes)
@@ -129,25 +84,15 @@ def _save(
     pieces: Iterable[Piece], source: Path, target: Path, report: Callable[[str], None]
 ) -> Counter[str]:
     counts = Counter[str]()
-    with suppress(_KeepEarlierError), _writing(target, source) as output:
+    with suppress(user_files.KeepEarlierError), user_files.writing(target, [source]) as output:
         for piece in pieces:
-            _write(output.fileno(), piece.output)
+            user_files.write(output, piece.output)
             changed = [count for count in piece.changes if count]
             counts.update(bytes=piece.data_bytes, words=len(piece.changes), errors=sum(changed))
             counts.update(corrected=len(changed), lost=piece.changes.count(None))
             for remark in piece.remarks:
                 report(remark)
-        if counts["lost"] and _is_earlier_output(target):
+        if counts["lost"] and user_files.is_earlier_output(target):
             report(f"kept: {target} is as it was. For what could be saved, choose another name")
-            raise _KeepEarlierError
+            raise user_files.KeepEarlierError
     return counts
-
-
-def _is_earlier_output(path: Path) -> bool:
-    return path != _STDOUT and path.is_file() and not path.is_symlink() and path.stat().st_size > 0
-
-
-def _write(descriptor: int, data: bytes) -> None:
-    """With no buffer, which closing would try to flush into a full pipe after --timeout."""
-    while data:
-        data = data[os.write(descriptor, data) :]

@@ -14,7 +14,9 @@ PLACEMENTS = [Placement(Simd(), base="0x80000000")]
 def test_of_an_absent_core_it_says_only_that():
     names = re.findall(r"#define (\w+)", c_header(PLACEMENTS))
     for core in (name.upper() for name in CORES.keys() - {"simd"}):
-        found = [name for name in names if re.match(rf"(?i)LGF_([A-Z]+_)?{core}(_|$)", name)]
+        found = [
+            name for name in names if re.match(rf"(?i)LGF_(?!DMA_)([A-Z]+_)?{core}(_|$)", name)
+        ]
         assert found == [f"LGF_CORE_{core}", f"LGF_HAS_{core}"]
 
 

@@ -39,6 +39,17 @@ EXAMPLES = {
         "for (int i = 0; i < 4; i++) frames[i * 239 + LGF_LINK_PAYLOAD_OFFSET - 1] = i + 1;",
         "!error && !dropped && link.accepted == 4 && (lgf_aesgcm_wipe(&link.cipher), true)",
     ),
+    "lgf_channel_start": (
+        # NASA's order is the other one.
+        "static uint8_t block[255] = {7}, pairs[2072]; static int8_t symbols[4144];"
+        "size_t count = 4144; int sum = 0;"
+        "{ struct lgf_channel c = LGF_CHANNEL_FIRST; struct lgf_fec f = LGF_FEC_FIRST;"
+        "lgf_fec_encode(&f, pairs, block, 239); memcpy(block, pairs, 255);"
+        "lgf_channel_start(&c, c.built_settings); lgf_channel_send(&c, pairs, block, 1); }"
+        "for (int i = 0; i < 4144; i++) symbols[i] = pairs[i / 2] >> (~i & 1) & 1 ? 9 : -9;"
+        "\n#define use(frame) sum += frame[0]",
+        "!result && sum == 7",
+    ),
     "lgf_rs_init": (
         "uint8_t packet[204] = {[187] = 1};",
         "!error && !changed && packet[188] == 59 && packet[203] == 59",  # DVB's generator

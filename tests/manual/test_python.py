@@ -33,6 +33,7 @@ BLOCKS = by_name(
         "add_library",
         "CFU_CPU",
         "Aesgcm",
+        "Receiver",
         "create_unit",
         "decoder_sink",
         "endpoint",
@@ -79,6 +80,9 @@ def test_amaranth_designs():
     design = ran("create_unit", m=Module())
     assert set(design.decoder.signature.members) >= {"sink", "source"}
     assert "decoder_sink" in design.both.signature.members and parts(design.m) == 2
+    design = ran("Receiver", m=Module()).m
+    assert design.submodules.down.key_sink and design.submodules.up.symbol_source
+    assert parts(design) == 2
 
 
 def test_cores_join_a_soc():

@@ -83,8 +83,9 @@ def test_board_elaborates_for_its_own_part(board, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["arty-a7-100t", "nexys-a7-100t"])
-def test_the_largest_boards_carry_every_core(name):
-    assert set(PRESETS[BOARDS[name].preset].cores) == {core() for core in CORES.values()}
+def test_the_largest_boards_carry_every_core_that_full_has_room_for(name):
+    wanted = {core() for core in CORES.values() if core.name not in ("lattice", "channel")}
+    assert set(PRESETS[BOARDS[name].preset].cores) == wanted
 
 
 def test_the_loader_knows_every_board():

@@ -1,0 +1,106 @@
+"""The soft decoder of the convolutional code, at a bit a cycle.
+
+    sink ─▶ quantiser ─┬─▶ history ─▶ trellis ─▶ traceback ─▶ outlet ─▶ source
+                       └─▶ pairing ─┘
+
+No stage stalls: the history takes words while it has room, and deals bits while the outlet has.
+"""
+
+from amaranth import Cat, Module, ResetInserter, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from litegf.gateware.channel.history import History
+from litegf.gateware.channel.outlet import Outlet
+from litegf.gateware.channel.pairing import Pairing
+from litegf.gateware.channel.quantiser import QUANTISER_LATENCY, Quantiser
+from litegf.gateware.channel.settings import CONVOLUTION, looked_up
+from litegf.gateware.channel.streams import BIT_SOURCE, SYMBOL_SINK
+from litegf.gateware.channel.traceback import RECEIVED, Traceback
+from litegf.gateware.channel.trellis import Trellis
+from litegf.gateware.expressions import delayed
+
+
+class Viterbi(wiring.Component):
+    """A word with `ends` pushes every bit out, with `last` on the final one, and the decoder then
+    starts afresh. Otherwise about 650 bits stay inside until more symbols come.
+
+    `convolution` must stay as it is from a reset on. `steady` says that the bits make sense, and
+    `moving` is high now and then for as long as the decoder has work.
+    """
+
+    def __init__(self, *, convolution: int = 0, rewind_bits: int = 4096) -> None:
+        self._rewind_bits = rewind_bits
+        super().__init__(
+            {
+                "convolution": In(CONVOLUTION, init=convolution),
+                "steady": In(1),
+                "moving": Out(1),
+                "sink": In(SYMBOL_SINK.signature),
+                "source": Out(BIT_SOURCE.signature),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        sink, ending, restarts = self.sink, Signal(), Signal()
+        afresh = ResetInserter(restarts)
+        m.submodules.quantiser = quantiser = afresh(Quantiser())
+        m.submodules.pairing = pairing = afresh(Pairing())
+        m.submodules.history = history = afresh(History(self._rewind_bits))
+        m.submodules.trellis = trellis = afresh(Trellis())
+        m.submodules.traceback = traceback = afresh(Traceback())
+        m.submodules.outlet = outlet = Outlet(BIT_SOURCE)
+
+        taken = sink.valid & sink.ready
+        ends = ending | taken & sink.p.ends
+        ended = traceback.valid & traceback.payload.last
+        fills, filler = Signal(QUANTISER_LATENCY), Signal()
+        m.d.sync += [
+            ending.eq(ends),
+            restarts.eq(ended),
+            sink.ready.eq(history.room & ~ends),
+            quantiser.valid.eq(taken),
+            quantiser.soft.eq(sink.p.data),
+            fills.eq(Cat(ending & history.room & ~quantiser.valid, fills)),
+            filler.eq(fills[-1]),
+            self.moving.eq(ending | quantiser.valid | history.valid | self.source.valid),
+        ]
+        with m.If(restarts):
+            m.d.sync += [ending.eq(0), fills.eq(0), filler.eq(0)]
+
+        m.d.comb += [
+            pairing.convolution.eq(self.convolution),
+            pairing.steady.eq(self.steady),
+            pairing.step.eq(delayed(m, quantiser.valid, QUANTISER_LATENCY)),
+            pairing.symbols.eq(quantiser.symbols),
+            history.convolution.eq(self.convolution),
+            history.writes.eq(pairing.step | filler),
+            history.word.eq(quantiser.symbols),
+            history.filler.eq(filler),
+            history.jumps.eq(pairing.jumps),
+            history.lane.eq(pairing.lane),
+            history.wanted.eq(outlet.room),
+            trellis.valid.eq(history.valid),
+            trellis.symbols.eq(history.symbols),
+            traceback.coded.eq(looked_up(m, self.convolution, lambda code: code.is_coded)),
+            traceback.step.eq(trellis.step),
+            traceback.decisions.eq(trellis.decisions),
+            outlet.valid.eq(traceback.valid),
+            outlet.payload.eq(traceback.payload),
+        ]
+        wiring.connect(m, outlet.source, wiring.flipped(self.source))
+
+        # What was received keeps pace with the trellis. A bit is the last if a filler follows it.
+        dealt, weighed, filling = Signal(RECEIVED), Signal(RECEIVED), delayed(m, history.filling)
+        m.d.sync += [
+            dealt.bits.eq(Cat(symbol.bit for symbol in history.symbols)),
+            dealt.present.eq(history.present),
+        ]
+        with m.If(trellis.step):
+            m.d.sync += [
+                weighed.eq(dealt),
+                traceback.received.eq(weighed),
+                traceback.received.last.eq(filling),
+            ]
+        return m

@@ -1,0 +1,1 @@
+"""`litegf link`: files of symbols and frames, through the gateware."""
