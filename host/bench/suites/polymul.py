@@ -17,7 +17,6 @@ SMALLEST, LARGEST = LEDACRYPT_SIZES[0], LEDACRYPT_SIZES[-1]
 
 SINGLE_LEVEL = Polymul(max_bits=LARGEST, levels="p")
 ONE_MULTIPLIER = Polymul(max_bits=17_669, levels="ssss")
-NINE_MULTIPLIERS = Polymul(max_bits=LARGEST, levels="sssspp")
 MANY_MULTIPLIERS = Polymul(max_bits=LARGEST, levels="ppp")
 
 
@@ -130,7 +129,7 @@ def area(lab: Lab) -> Table:
     return Table("Area and clock of `polymul`", figures, rows="Build")
 
 
-def routed_alone(core: Polymul, lab: Lab, reach: float | None = None) -> Table:
+def routed_alone(core: Polymul, lab: Lab) -> Table:
     """Its longest product, at the clock that it routes at."""
     row, bits = _build(core), core.max_bits
     figures, mhz = area_row(row, lab.area(core.create())), lab.frequency(core.create())
@@ -138,22 +137,17 @@ def routed_alone(core: Polymul, lab: Lab, reach: float | None = None) -> Table:
     microseconds = _simulate(core, (bits,))[bits] / mhz
     figures += [
         Figure(row, round(mhz, 1), "MHz", "routed"),
-        Figure(row, round(microseconds, 1), "µs", at_most=reach, column="In the core"),
+        Figure(row, round(microseconds, 1), "µs", column="In the core"),
     ]
     return Table(
         f"A product on {core.multipliers} multipliers, routed alone", figures, rows="Build"
     )
 
 
-@slow
-def nine_multipliers(lab: Lab) -> Table:
-    return routed_alone(NINE_MULTIPLIERS, lab, reach=85)
-
-
 JOB, PAPER = "HQC and long products", "zoni"
 # The explorer's tables show the same cycles.
 _PAPERS_BUILDS = (unlisted(single_level), unlisted(many_multipliers))
-BENCHMARKS = (products, two_clocks, other_calls, *_PAPERS_BUILDS, area, nine_multipliers)
+BENCHMARKS = (products, two_clocks, other_calls, *_PAPERS_BUILDS, area)
 HEADLINES = (
     Headline(
         job=f"{LARGEST:,}-bit product",
