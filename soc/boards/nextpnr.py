@@ -29,7 +29,6 @@ _STEPS = {
 _ARCS_LEFT = re.compile(r"(?m)^Info: +\d+ \| +\d+ +\d+ \| +\d+ +\d+ \| +(\d+)\|")
 # The router would go on for ever. This many passes with no new best mean that it is stuck.
 _FRUITLESS_PASSES = 60
-_FRUITLESS_REPAIRS = 40
 _TOO_DENSE = "The design is too dense: try another --nextpnr-seed, or fewer --cores."
 
 
@@ -59,21 +58,24 @@ def progress(log: str) -> str:
     """Raises BuildError once the router is stuck."""
     step = _step(log)
     if step == "routing" and (passes := [int(wires) for wires in _CONTESTED.findall(log)]):
-        if passes[-1] and len(passes) - passes.index(min(passes)) > _FRUITLESS_PASSES:
+        left = f"routing: pass {len(passes)} left {passes[-1]:,} wires contested"
+        if late := [int(connections) for connections in _LATE.findall(log)]:
+            if _is_stuck([sum(pair) for pair in zip(passes, late, strict=False)]):
+                raise BeyondRepairError(f"{late[-1]:,} connections stay too slow")
+            return f"{left}, and {late[-1]:,} connections late"
+        if _is_stuck(passes):
             raise tools.BuildError(
                 f"after {len(passes)} passes the router is stuck, with {passes[-1]:,} wires that "
                 f"several nets need. {_TOO_DENSE}"
             )
-        left = f"routing: pass {len(passes)} left {passes[-1]:,} wires contested"
-        if not (late := [int(connections) for connections in _LATE.findall(log)]):
-            return left
-        faults = [sum(pair) for pair in zip(passes, late, strict=False)]
-        if len(faults) - faults.index(min(faults)) > _FRUITLESS_REPAIRS:
-            raise BeyondRepairError(f"{late[-1]:,} connections stay too slow")
-        return f"{left}, and {late[-1]:,} connections late"
+        return left
     if step == "routing" and (left := _ARCS_LEFT.findall(log)):
         return f"routing: {int(left[-1]):,} connections left"
     return step
+
+
+def _is_stuck(faults: list[int]) -> bool:
+    return faults[-1] > 0 and len(faults) - faults.index(min(faults)) > _FRUITLESS_PASSES
 
 
 def _step(log: str) -> str:

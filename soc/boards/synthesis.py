@@ -42,5 +42,5 @@ def synthesize(
             fan_out.share_loads(netlist)
             netlist.write(folder / NETLIST)
 
-    method = [yosys.version(), Path(fan_out.__file__)]
+    method: list[str | Path] = [yosys.version(), Path(fan_out.__file__)]
     return cached("netlist", [identity, *memories.values(), *script, *method], build)

@@ -76,3 +76,14 @@ def test_progress_tells_the_step_and_stops_a_router_that_is_stuck():
     assert nextpnr.progress("\n".join(log)) == "routing: pass 100 left 1,901 wires contested"
     with pytest.raises(BuildError, match="after 170 passes the router is stuck, with 1,950 wires"):
         nextpnr.progress("\n".join([*log, *passes(*[1950] * 70)]))
+
+
+def test_a_repair_of_timing_is_given_up_once_it_gains_nothing():
+    def progress(*late):
+        lines = (f"Info:     iter=1 wires=9 overused=0 overuse=0 tmgfail={n}" for n in late)
+        return nextpnr.progress("\n".join([PLACING, ROUTING, *lines]))
+
+    assert progress(*range(200, 100, -1)).endswith("0 wires contested, and 101 connections late")
+    assert progress(*[7] * 70, 0).endswith("and 0 connections late")
+    with pytest.raises(nextpnr.BeyondRepairError):
+        progress(*[7] * 70)
