@@ -28,6 +28,7 @@ class Preset:
     sys_clk_freq: int = 50_000_000
     uart_baudrate: int | None = None  # unless given, a board has BAUD and the simulator no line
     core_clk_freq: int | None = None  # a multiple of that, for the cores with `own_clock`
+    with_the_cpu: tuple[str, ...] = ()  # those of them that this part can't run so fast
 
     def __post_init__(self) -> None:
         if not self.cores:
@@ -50,11 +51,14 @@ class Preset:
     @property
     def second_clock(self) -> int | None:
         """The frequency of the `core` domain. At the CPU's own, a crossing would only cost."""
-        used = self.core_clk_freq != self.sys_clk_freq and any(c.own_clock for c in self.cores)
+        used = self.core_clk_freq != self.sys_clk_freq and any(map(self._gains, self.cores))
         return self.core_clk_freq if used else None
 
     def domain_of(self, core: Core) -> str:
-        return "core" if self.second_clock and core.own_clock else "sys"
+        return "core" if self.second_clock and self._gains(core) else "sys"
+
+    def _gains(self, core: Core) -> bool:
+        return core.own_clock and core.name not in self.with_the_cpu
 
     @property
     def in_second_clock(self) -> list[str]:
@@ -143,7 +147,7 @@ PRESETS = {
 # An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 70.
 _TOO_MUCH_FOR_ECP5 = ("ecdsa", "ed25519", "fec", "link", "nand", "sha2", "unrolled", "wide")
 _ON_THE_ULX3S = _CONTENTS | {
-    "standard": replace(_CONTENTS["standard"], core_clk_freq=100_000_000),
+    "standard": replace(_CONTENTS["standard"], core_clk_freq=100_000_000, with_the_cpu=("gf2m",)),
     "full": replace(_CONTENTS["full"], code_kib=248, omit=_TOO_MUCH_FOR_ECP5),
 }
 

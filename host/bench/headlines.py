@@ -38,6 +38,11 @@ class Headline:
         found = (f for f in figures if [f.what, f.column] == place and f.unit in CYCLES)
         return next((figure.value * CYCLES[figure.unit] for figure in found), 0)
 
+    def first_call(self, tables: Iterable[Table]) -> float:
+        """In microseconds, on a board's preset. 0 if the suite `times` doesn't have this job."""
+        figures = (f for table in tables if table.suite == "times" for f in table.figures)
+        return next((figure.value for figure in figures if figure.what == self.job), 0)
+
     def hardware(self, tables: Iterable[Table]) -> list[Figure]:
         """Empty if any part is not among these figures."""
         known = {table.name: table.figures for table in tables if table.figures}
@@ -54,19 +59,20 @@ def comparison(headlines: Iterable[Headline], tables: Sequence[Table], *, every:
         if cycles := line.cycles(tables):
             used = line.hardware(tables)
             mhz = next((f.value for f in used if line.alone and f.unit == "MHz"), MHZ)
-            time = f"{duration(cycles / mhz)} at {rounded(mhz)} MHz"
+            taken = line.first_call(tables)
+            time = duration(taken) if taken else f"{duration(cycles / mhz)} at {rounded(mhz)} MHz"
             ours = [line.job, ", ".join(f"`{core}`" for core in line.cores), time, _area(used)]
             for peer in line.peers if every else line.peers[:1]:
-                rows.append([*ours, *_beside(peer, cycles, mhz)])
+                rows.append([*ours, *_beside(peer, cycles, taken or cycles / mhz)])
                 ours = [""] * len(ours)
     peer_heading = "Peer" if every else "Fastest peer"
     heading = ["Job", "Cores", "Time", "Area", peer_heading, "Its time", "Its area", "LiteGF is"]
     return markdown_rows([heading, *rows]) if rows else ""
 
 
-def _beside(peer: Peer, cycles: float, mhz: float) -> list[str]:
+def _beside(peer: Peer, cycles: float, microseconds: float) -> list[str]:
     if peer.microseconds:
-        time, ratio, basis = duration(peer.microseconds), cycles / mhz / peer.microseconds, ""
+        time, ratio, basis = duration(peer.microseconds), microseconds / peer.microseconds, ""
     else:
         time, ratio, basis = f"{number(peer.cycles)} cycles", cycles / peer.cycles, " in cycles"
     verdict = f"{rounded(ratio, 2)}× slower" if ratio > 1 else f"{rounded(1 / ratio, 2)}× faster"

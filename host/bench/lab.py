@@ -29,13 +29,6 @@ def measured_preset() -> Preset:
     return default_preset()
 
 
-def two_clock_preset(ratio: int = 2) -> Preset:
-    """HQC's cores, with `polymul` at so many times the CPU's clock."""
-    cores = ["polymul", "simd", "keccak", "hqc"]
-    preset = with_preset_options(default_preset(), Namespace(cores=cores))
-    return replace(preset, core_clk_freq=ratio * preset.sys_clk_freq)
-
-
 def firmware_figures(shell: Shell, name: str) -> dict[str, int]:
     """What the shell's `bench NAME` reports."""
     reply = shell.command(f"bench {name}")

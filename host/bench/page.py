@@ -29,8 +29,9 @@ LUT RAM. Vivado's counts will differ |
 | MHz | nextpnr's placement and routing on Artix-7, with [its limits](../boards.md#timing). A \
 core alone has a register on every port, and the smallest of the 50T, 100T and 200T that it \
 fills to at most 60% |
-| Times and Mbit/s | The cycles at {number(MHZ)} MHz, unless another clock is named. Rates count \
-data, without parity or tags |
+| Times and Mbit/s | On a preset, the cycles at [its clocks](../boards.md#two-clocks). Otherwise \
+at the default simulator's {number(MHZ)} MHz, unless another clock is named. Rates count data, \
+without parity or tags |
 | *Derived* | Other figures, or a model |
 | *Host* | A timer on the computer that ran the benchmark |
 | *Published* | The paper, on its own platform, for the figure to its left |
@@ -84,8 +85,9 @@ def headlines(tables: Sequence[Table], *, every: bool = False) -> str:
     """The README's table."""
     table = comparison(catalogue.headlines(), tables, every=every)
     return table and (
-        f"{table}\nA core that works alone is timed at its routed clock, and areas leave out the "
-        "CPU. Peers' figures are their authors'; † marks those that we have at second hand.\n"
+        f"{table}\nA time is a first call's on a board's preset, or that of a core alone at the "
+        "clock named. Areas leave out the CPU. Peers' figures are their authors'; † marks those "
+        "that we have at second hand.\n"
     )
 
 

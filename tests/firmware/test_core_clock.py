@@ -1,4 +1,4 @@
-"""Whole SoCs in which `polymul` has a clock of its own."""
+"""Whole SoCs in which the cores have a clock of their own."""
 
 import random
 from dataclasses import replace
@@ -7,7 +7,7 @@ import pytest
 
 from litegf.gateware.polymul import Polymul
 from litegf.host import gf2x
-from litegf.host.bench.lab import two_clock_preset
+from litegf.soc.presets import default_preset
 from litegf.targets import sim
 from tests.conftest import TEST_COMMANDS
 from tests.firmware import test_constant_time, test_hqc, test_polymul_driver
@@ -22,7 +22,9 @@ from tests.hqc_model import LEVELS
 )
 def observer(request):
     ratio, dma = request.param
-    preset = replace(two_clock_preset(ratio), dma=dma)
+    names = ("polymul", "simd", "keccak", "hqc")
+    cores = tuple(core for core in default_preset().cores if core.name in names)
+    preset = replace(default_preset(), cores=cores, core_clk_freq=ratio * 50_000_000, dma=dma)
     with test_constant_time.Observer(sim.build(preset, extra_sources=TEST_COMMANDS)) as observer:
         assert int(observer.shell.command("info")["core_clock_hz"]) == ratio * 50_000_000
         yield observer

@@ -15,6 +15,7 @@ from litegf.host.bench.lab import Lab
 from litegf.host.bench.page import SAVED_FIGURES
 from litegf.host.bench.sources import PAPERS
 from litegf.host.bench.suites import gf2m, modmul, mpint, polymul, simd
+from litegf.soc.presets import PRESETS
 
 ROOT = Path(__file__).parents[2]
 SAVED = files.read_tables(ROOT / SAVED_FIGURES)
@@ -62,9 +63,9 @@ def test_the_first_peer_is_the_fastest_that_names_a_clock():
         assert speeds == sorted(speeds), headline.job
 
 
-def test_a_core_alone_is_compared_by_its_time_at_its_routed_clock():
+def test_a_job_is_compared_by_its_time_at_a_presets_clock():
     (row,) = [row for row in page.headlines(SAVED).splitlines() if "36,877" in row]
-    (mhz,) = [figure.value for figure in saved("polymul.area").figures if figure.unit == "MHz"]
+    mhz = PRESETS["standard"].second_clock / 1e6
     assert f"{Polymul().cycles(36_877) / mhz / 50:.1f}× slower" in row
 
 

@@ -9,7 +9,6 @@ from litegf.host.bench.headlines import Headline, Peer
 from litegf.host.bench.lab import Lab, Lacking
 from litegf.host.bench.sources import Source
 from litegf.host.bench.table import Figure, Table, slow
-from litegf.host.bench.units import MHZ
 from litegf.host.client import Client
 from litegf.host.testbench import Testbench
 from litegf.host.validation.fec import damaged
@@ -121,8 +120,8 @@ def link(lab: Lab) -> Table:
             assert received.bytes("frames") == frames
             assert int(received["errors"]) == count * fec.depth * code.radius
             for job, reply in ((f"Receive {what}", received), (f"Send {what}", sent)):
-                rate = round(8 * payload * count * MHZ / reply.cycles, 1)
-                aim = (80 if reply is received else 88) if count == _FRAMES else None
+                rate = round(8 * payload * count * preset.sys_clk_freq / 1e6 / reply.cycles, 1)
+                aim = (200 if reply is received else 88) if count == _FRAMES else None
                 figures += [
                     Figure(job, reply.cycles),
                     Figure(job, rate, "Mbit/s", column="Payload", at_least=aim),

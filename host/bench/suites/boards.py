@@ -29,9 +29,16 @@ def built(board: str, preset: str) -> Report:
     return flow.build(flow.Design(board=BOARDS[board], preset=chosen), folder, show=lambda _: None)
 
 
-def _clock(what: str, routed: float | None, hertz: int, column: str = "") -> Figure:
-    assert routed
-    return Figure(what, routed, "MHz", "routed", at_least=hertz / 1e6, column=column)
+def _clocks(what: str, report: Report) -> list[Figure]:
+    clocks = (
+        ("CPU", report.routed_mhz, report.clock_hz),
+        ("Cores", report.routed_core_mhz, report.core_clock_hz),
+    )
+    return [
+        Figure(what, routed, "MHz", "routed", at_least=hertz / 1e6, column=column)
+        for column, routed, hertz in clocks
+        if routed and hertz
+    ]
 
 
 @slow
@@ -47,9 +54,9 @@ def artix_7(lab: Lab) -> Table:
             *area_row(what, total),
             Figure(what, luts, "% of LUTs", "synthesised", at_most=LUT_LIMIT),
             Figure(what, block_rams, "% of block RAM", "synthesised", at_most=BLOCK_RAM_LIMIT),
-            _clock(what, report.routed_mhz, report.clock_hz),
+            *_clocks(what, report),
         ]
-    note = "Each is asked for 50 MHz, with seed 1."
+    note = "Each is asked for its own clocks, with seed 1. The router stops once it meets them."
     return Table("Whole SoCs on Artix-7", figures, note=note, rows="Preset")
 
 
@@ -69,12 +76,7 @@ def shares(lab: Lab) -> Table:
 def ulx3s(lab: Lab) -> Table:
     lab.uses("gateware", "soc", "targets")
     report, what = built("ulx3s", "standard"), "`standard`"
-    assert report.core_clock_hz
-    figures = [
-        Figure(what, report.total.luts, "LUTs", "synthesised"),
-        _clock(what, report.routed_mhz, report.clock_hz, "The CPU's clock"),
-        _clock(what, report.routed_core_mhz, report.core_clock_hz, "`polymul`'s clock"),
-    ]
+    figures = [Figure(what, report.total.luts, "LUTs", "synthesised"), *_clocks(what, report)]
     note = "An ECP5-85F of speed grade 6, asked for 50 and 100 MHz, with seed 1."
     return Table("A whole SoC on the ULX3S", figures, note=note, rows="Preset")
 

@@ -1,26 +1,17 @@
 """HQC at its three levels, and where its cycles go."""
 
-from dataclasses import replace
-
 from litegf.gateware.hqc import Hqc
 from litegf.gateware.keccak import Keccak
 from litegf.gateware.polymul import Polymul
 from litegf.gateware.simd import Simd
 from litegf.host.bench.area import area_row
 from litegf.host.bench.headlines import Headline, Peer
-from litegf.host.bench.lab import Lab, firmware_figures, two_clock_preset
+from litegf.host.bench.lab import Lab, firmware_figures
 from litegf.host.bench.sources import Source
 from litegf.host.bench.table import Figure, Table, slow
-from litegf.soc.presets import PRESETS, default_preset
 
 OPERATIONS = {"keygen": "Key generation", "encaps": "Encapsulation", "decaps": "Decapsulation"}
 TARGETS = {"hqc1_keygen": 43_000, "hqc1_encaps": 61_000, "hqc1_decaps": 107_000}
-TWO_CLOCK_TARGETS = {
-    "hqc1_keygen": 32_000,
-    "hqc1_encaps": 50_000,
-    "hqc1_decaps": 95_000,
-    "hqc5_decaps": 330_000,
-}
 
 
 def _levels(cycles: dict[str, int], targets: dict[str, int]) -> list[Figure]:
@@ -35,23 +26,6 @@ def _levels(cycles: dict[str, int], targets: dict[str, int]) -> list[Figure]:
 
 def levels(lab: Lab) -> Table:
     return Table("HQC", _levels(lab.report("hqc"), TARGETS), rows="Level")
-
-
-@slow
-def two_clocks(lab: Lab) -> Table:
-    with lab.start(two_clock_preset()) as shell:
-        figures = _levels(firmware_figures(shell, "hqc"), TWO_CLOCK_TARGETS)
-    note = "In the CPU's cycles."
-    return Table("HQC with the cores at twice the CPU's clock", figures, note=note, rows="Level")
-
-
-@slow
-def preset(lab: Lab) -> Table:
-    # The preset itself has no room for `bench`.
-    with lab.start(replace(default_preset(), cores=PRESETS["hqc"].cores)) as shell:
-        figures = _levels(firmware_figures(shell, "hqc"), {})
-    note = "Three multipliers and the folded `keccak`, on one clock."
-    return Table("HQC on the `hqc` preset's cores", figures, note=note, rows="Level")
 
 
 def memory(lab: Lab) -> Table:
@@ -82,13 +56,7 @@ def area(lab: Lab) -> Table:
 
 
 JOB = "HQC and long products"
-BENCHMARKS = [levels, two_clocks, preset, memory, without_its_core, area]
-
-
-@slow
-def _decapsulation(lab: Lab) -> float:
-    with lab.start(two_clock_preset()) as shell:
-        return shell.command(f"hqc decaps 1 {'00' * 2321} {'00' * 4433}").cycles
+BENCHMARKS = [levels, memory, without_its_core, area]
 
 
 _PANDEY = Source("Pandey et al.", "Cryptology ePrint Archive 2026/592. We read only its abstract.")
@@ -101,8 +69,8 @@ _SCHOEFFEL = Source(
 HEADLINES = (
     Headline(
         job="HQC-1 decapsulation",
-        cell=("hqc.two_clocks", "HQC-1", OPERATIONS["decaps"]),
-        again=_decapsulation,
+        cell=("hqc.levels", "HQC-1", OPERATIONS["decaps"]),
+        again=lambda lab: lab.report("hqc")["hqc1_decaps"],
         cores=("polymul", "simd", "keccak", "hqc"),
         peers=(
             Peer(_PANDEY, "Artix-7", microseconds=81),

@@ -7,10 +7,9 @@ from litegf.gateware.polymul import operations as ops
 from litegf.host import gf2x
 from litegf.host.bench.area import area_row
 from litegf.host.bench.headlines import Headline, Peer
-from litegf.host.bench.lab import Lab, two_clock_preset
+from litegf.host.bench.lab import Lab
 from litegf.host.bench.sources import PAPERS, ZONI_MHZ, ZONI_MICROSECONDS, zoni_cycles
 from litegf.host.bench.table import Figure, Table, slow, unlisted
-from litegf.host.bench.units import MHZ
 from litegf.host.testbench.polymul import LEDACRYPT_SIZES, PolymulBench
 
 SMALLEST, LARGEST = LEDACRYPT_SIZES[0], LEDACRYPT_SIZES[-1]
@@ -51,32 +50,6 @@ def products(lab: Lab) -> Table:
         "zoni",
         f"Three multipliers. The paper's run at {ZONI_MHZ} MHz, without the reduction. Portable "
         "C is Karatsuba over a comb.",
-        rows="Size",
-    )
-
-
-@slow
-def two_clocks(lab: Lab) -> Table:
-    preset, rng, figures = two_clock_preset(), random.Random(1), []
-    assert preset.second_clock
-    core_mhz = preset.second_clock / 1e6
-    with lab.start(preset) as shell:
-        for bits, in_core, in_all in ((SMALLEST, 33, None), (LARGEST, 450, 600)):
-            a, b = rng.getrandbits(bits), rng.getrandbits(bits)
-            reply = shell.command(f"poly mul {bits} {a:x} {b:x}")
-            if reply.number() != gf2x.multiply_cyclic(a, b, bits):
-                raise ValueError(f"the SoC gave a wrong product at P = {bits}")
-            size, paper = f"P = {bits:,}", ZONI_MICROSECONDS[3, bits]
-            core, total = round(int(reply["core_cycles"]) / core_mhz, 1), reply.cycles / MHZ
-            figures += [
-                Figure(size, core, "µs", paper=paper, at_most=in_core, column="In the core"),
-                Figure(size, round(total, 1), "µs", at_most=in_all, column="RAM to RAM"),
-            ]
-    return Table(
-        f"Products with the core at {core_mhz:g} MHz",
-        figures,
-        "zoni",
-        f"The CPU is at {MHZ:g} MHz, and the DMA engine moves the operands.",
         rows="Size",
     )
 
@@ -147,7 +120,7 @@ def routed_alone(core: Polymul, lab: Lab) -> Table:
 JOB, PAPER = "HQC and long products", "zoni"
 # The explorer's tables show the same cycles.
 _PAPERS_BUILDS = (unlisted(single_level), unlisted(many_multipliers))
-BENCHMARKS = (products, two_clocks, other_calls, *_PAPERS_BUILDS, area)
+BENCHMARKS = (products, other_calls, *_PAPERS_BUILDS, area)
 HEADLINES = (
     Headline(
         job=f"{LARGEST:,}-bit product",
