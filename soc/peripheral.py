@@ -57,6 +57,9 @@ def add_core(
 
     if cfu:
         add_dispatcher(soc)
+    if soc.bus.timeout:
+        # An access may wait for a whole program, and LiteX would make up its answer.
+        soc.bus.timeout = max(soc.bus.timeout, 2 * (core.wait_bound or 0))
     instance = CoreInstance(core, name, domain, in_step)
     cores = _cores_of(soc)
     soc.bus.add_slave(name, instance.bus, SoCRegion(origin=origin, size=size, cached=False))

@@ -6,6 +6,8 @@ an edge of `sync`, and the other has answered before the next. Every path from o
 other must fit in a cycle of the fast one.
 """
 
+from typing import Any
+
 from amaranth import ClockDomain, Elaboratable, Module, Mux, Signal, Value
 from amaranth.hdl import ShapeLike
 from amaranth.lib import stream, wiring
@@ -39,10 +41,12 @@ class TwoClocks(Elaboratable):
 
     def __init__(self, component: wiring.Component) -> None:
         self._component, self._domains = component, (ClockDomain("sync"), ClockDomain(FAST))
-        clocks = {s.name: s for domain in self._domains for s in (domain.clk, domain.rst)}
+        nets: list[Any] = [net for domain in self._domains for net in (domain.clk, domain.rst)]
+        clocks = {net.name: net for net in nets}
         members = component.signature.members
         self.signature = wiring.Signature({**members, **dict.fromkeys(clocks, In(1))})
-        vars(self).update(clocks, **{name: getattr(component, name) for name in members})
+        for name in self.signature.members:
+            setattr(self, name, clocks[name] if name in clocks else getattr(component, name))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

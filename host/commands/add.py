@@ -10,7 +10,7 @@ from litegf.soc.add import target
 from litegf.soc.add.additions import Additions
 from litegf.soc.build.tools import BuildError
 from litegf.soc.entry import FAILED
-from litegf.soc.options import add_core_options, add_shell_options, name_list, named_cores
+from litegf.soc.options import add_core_options, add_shell_options, flag, name_list, named_cores
 
 _EXAMPLE = "litegf add --cores simd,fec digilent_arty --build --load"
 
@@ -39,9 +39,8 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(f"give --cores before the target, as in: {_EXAMPLE}")
     program = target.find(args.target)
     cores = named_cores(args.cores, args)
-    if late := [
-        flag for flag in args.flags if flag.startswith(tuple(f"--{n}-" for n in args.cores))
-    ]:
+    ours = {flag(core, option) for core in cores for option in core.settings()}
+    if late := [word for word in args.flags if word.partition("=")[0] in ours]:
         raise ValueError(f"{late[0]} goes before the target, as all after it is the target's own")
     firmware.check_shell_options(args.omit, args.shell_sources)
     additions = Additions(

@@ -20,7 +20,13 @@ from litegf.host.client import Client
 from litegf.soc.build.outputs import check_file, write_file
 from litegf.soc.build.tools import BuildError
 from litegf.soc.entry import FAILED
-from litegf.soc.options import add_core_options, changed_flags, name_list, with_preset_options
+from litegf.soc.options import (
+    add_baud_argument,
+    add_core_options,
+    changed_flags,
+    name_list,
+    with_preset_options,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="skip synthesis and long runs")
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--port", help="a board's serial port, in place of the simulated SoC")
+    add_baud_argument(parser)
     source.add_argument(
         "--from",
         dest="saved",
@@ -96,7 +103,8 @@ def run(args: argparse.Namespace) -> int:
 
     for table in read:
         keep(table)
-    with closing(Lab(None if args.port is None else Client.open(args.port).shell, cores)) as lab:
+    board = None if args.port is None else Client.open(args.port, baud=args.baud).shell
+    with closing(Lab(board, cores)) as lab:
         runner = Runner(lab, sizes.chosen(args))
         if args.resume or args.stale:
             current += [t for t in tables if t.name in names and runner.is_current(t)]

@@ -15,6 +15,7 @@ from typing import Protocol
 from litegf.host.transport import checked
 
 PROMPT = b"litegf> "
+_BIOS_PROMPT = re.compile(rb"litex(?:\x1b\[0m)?> $")
 CANCEL = b"\x03"
 # The shell's echo acknowledges each piece, and its receive buffer holds several.
 CHUNK = 256
@@ -246,6 +247,8 @@ class Shell:
         """A banner comes in place of a reply. Its errors are the self-test's."""
         self._send(b"reboot\r", echo=b"reboot\r\n")
         while not self._received.endswith(PROMPT):
+            if _BIOS_PROMPT.search(self._received):
+                raise ConnectionError("the SoC has started its BIOS: load the shell again")
             self._receive()
         lines = self._received.decode(errors="replace").splitlines()
         self._received.clear()

@@ -107,6 +107,8 @@ class Additions:
             if builder.compile_software:
                 _output(builder).check(_SHELL_FILES)
                 self._compile_shell_before_gateware(builder)
+            else:
+                _no_shell(builder, "the target compiles no software")
 
     def _add_gateware(self, soc: Any) -> list[CoreInstance]:
         if had := {core.name for core in self.cores} & {each.name for each in instances(soc)}:

@@ -69,8 +69,8 @@ def progress(log: str) -> str:
                 f"several nets need. {_TOO_DENSE}"
             )
         return left
-    if step == "routing" and (left := _ARCS_LEFT.findall(log)):
-        return f"routing: {int(left[-1]):,} connections left"
+    if step == "routing" and (arcs := _ARCS_LEFT.findall(log)):
+        return f"routing: {int(arcs[-1]):,} connections left"
     return step
 
 

@@ -108,6 +108,7 @@ def test_history_never_holds_part_of_a_line():
         (f"take zz {SECRET}", "take zz "),
         (f"  TAKE {SECRET}", "  TAKE "),
         (f"taek zz {SECRET}", ""),
+        (f"help take zz {SECRET}", "help take "),
         (SECRET, ""),
         (f"# {SECRET}", ""),
     ],

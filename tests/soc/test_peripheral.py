@@ -7,6 +7,7 @@ from litex.build.io import CRG
 from litex.soc.integration.builder import Builder
 from litex.soc.integration.soc_core import SoCCore
 
+from litegf.gateware.gf2m import Gf2m
 from litegf.soc.peripheral import CFU_CPU, add_core
 from litegf.soc.simulator.pads import create_platform
 from tests.probe import Probe
@@ -93,3 +94,9 @@ def test_a_stream_is_asked_for_once_and_by_its_name():
         probe.endpoint("sink")
     with pytest.raises(ValueError, match="no stream 'out'; it has sink, source"):
         probe.endpoint("out")
+
+
+def test_the_bus_waits_for_a_cores_longest_program():
+    soc = bare_soc(bus_timeout=1000)
+    add_core(soc, Gf2m())
+    assert soc.bus.timeout > Gf2m().wait_bound > 1000

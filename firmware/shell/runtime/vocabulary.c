@@ -75,10 +75,13 @@ static size_t length_to_keep(const char *line, size_t length) {
     const struct shell_entry *command = command_named(name);
     if (!command)
         return 0;
-    if (command->job < SHELL_FIRST_SECRET_JOB && length < HISTORY_SIZE)
-        return length;
     struct word operation = word_from(name.end, line + length);
+    /* After `help`, a command's line may have been pasted whole. */
+    bool helps = !strcmp(command->name, "help");
+    if (command->job < SHELL_FIRST_SECRET_JOB && !helps && length < HISTORY_SIZE)
+        return length;
     each_operation(command, recognise, &operation);
+    operation.known |= helps && command_named(operation);
     size_t kept = (operation.known ? operation.end : name.end) - line;
     kept += kept < length; /* the space */
     return kept < HISTORY_SIZE ? kept : 0;
