@@ -70,8 +70,15 @@ static bool refused(unsigned count) {
 void lgf_mpint_write(unsigned reg, const uint32_t *words, unsigned count) {
     if (refused(count))
         return;
-    for (unsigned i = 0; i < count; i++)
-        lgf_mpint_op_write(reg * LGF_MPINT_WORDS + i, words[i]);
+    /* In pairs, since an instruction waits for a load or a branch just before it. */
+    unsigned address = reg * LGF_MPINT_WORDS;
+    for (const uint32_t *end = words + (count & ~1u); words < end; words += 2, address += 2) {
+        uint32_t low = words[0], high = words[1];
+        lgf_mpint_op_write(address, low);
+        lgf_mpint_op_write(address + 1, high);
+    }
+    if (count % 2)
+        lgf_mpint_op_write(address, *words);
 }
 
 void lgf_mpint_read(uint32_t *words, unsigned reg, unsigned count) {

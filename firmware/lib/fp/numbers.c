@@ -19,7 +19,6 @@ void lgf_field_open(struct lgf_fp *field, const uint32_t *numbers, unsigned coun
 void lgf_field_open_25519(struct lgf_fp *field) {
     lgf_mpint_set_modulus_25519();
     claim_with_plain_one(field, 256 / 32);
-    lgf_mpint_copy(LGF_FIELD_R_SQUARED, LGF_FP_ONE);
 }
 
 void lgf_field_load(struct lgf_fp *field, unsigned d, const uint32_t *value) {

@@ -18,7 +18,7 @@ void lgf_field_claim(struct lgf_fp *field, unsigned words);
 
 /* These two leave the field's `p` and `bits` unset, and so without lgf_fp_invert. */
 
-/* Opens a field on 2^255 - 19, where registers hold plain values. */
+/* Opens a field on 2^255 - 19, where registers hold plain values: write and read them directly. */
 void lgf_field_open_25519(struct lgf_fp *field);
 /* Opens one on P, from three numbers of `count` words: P, -1/P mod R, and R^2 mod P. */
 void lgf_field_open(struct lgf_fp *field, const uint32_t *numbers, unsigned count);

@@ -12,8 +12,9 @@ void lgf_set_signed_digits(uint32_t *k, unsigned count, uint32_t negate, bool co
     k[count - 1] |= 1u << 31;
     for (unsigned i = 0; i < count; i++) {
         uint32_t signs = comb ? 0 : k[i];
-        for (unsigned term = 0; comb && term < LGF_DIGIT_TERMS; term++)
-            signs |= spread(((const uint8_t *)k)[term * count + i]) << term;
+        if (comb)
+            for (unsigned term = LGF_DIGIT_TERMS; term--;)
+                signs = signs << 1 | spread(((const uint8_t *)k)[term * count + i]);
         signs ^= negate;
         /* A digit is negative if its top term is, and is then its entry with each sign changed. */
         uint32_t negative = ~signs & 0x11111111u * LGF_DIGIT_NEGATIVE;

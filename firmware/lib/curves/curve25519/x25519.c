@@ -14,18 +14,21 @@ int lgf_x25519(uint8_t result[LGF_X25519_BYTES], const uint8_t key[LGF_X25519_BY
     lgf_mpint_op_write(A24 * LGF_MPINT_WORDS, 121665);
     lgf_mpint_op_write(A24 * LGF_MPINT_WORDS + 1, 0);
 
-    /* The scalar is the clamped key's changes from bit to bit. */
-    uint32_t below = 0;
-    for (unsigned i = 0; i < WORDS; i++) {
-        uint32_t x = u ? lgf_load_le32(u + 4 * i) : i ? 0 : 9, k = lgf_load_le32(key + 4 * i);
-        if (i == 0)
-            k &= ~7u;
-        if (i == WORDS - 1)
-            x &= INT32_MAX, k = (k & INT32_MAX) | 1u << 30;
+    static const uint32_t base[WORDS] = {9};
+    u = u ? u : (const uint8_t *)base;
+
+    /* The scalar is the clamped key's changes from bit to bit. The top words are written again. */
+    uint32_t x, k = 0, below, kept = ~7u;
+    for (unsigned i = 0; i < WORDS; i++, kept = UINT32_MAX) {
+        below = k >> 31;
+        x = lgf_load_le32(u + 4 * i);
+        k = lgf_load_le32(key + 4 * i) & kept;
         lgf_mpint_op_write(U * LGF_MPINT_WORDS + i, x);
         lgf_mpint_op_scalar(WORDS - 1 - i, k ^ (k << 1 | below));
-        below = k >> 31;
     }
+    k = (k & INT32_MAX) | 1u << 30;
+    lgf_mpint_op_write(U * LGF_MPINT_WORDS + WORDS - 1, x & INT32_MAX);
+    lgf_mpint_op_scalar(0, k ^ (k << 1 | below));
     lgf_mpint_run(LGF_MPINT_PROGRAM_X25519, 0, false);
 
     uint32_t any = 0;
