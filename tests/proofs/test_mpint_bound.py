@@ -1,31 +1,33 @@
-"""mpint's waits are too long for one proof, so four share the work.
+"""mpint's waits are too long for one proof, so each part is proved against the others' claims.
 
-1. The fast path is never busy for long without a job.
-2. Given that, a wait at the port spans only the starts of the jobs in the queue, and the stepper
-   is never without one in it for long. That holds whatever the programs are.
-3. Every job of the stepper ends, given the steady length that the second proof also shows.
-4. Any signals that keep those two claims keep `wait_bound`.
+1. The port waits long only while the fast path is *finishing*: busy, and given no command.
+2. A finishing fast path starts only the jobs in its queue, and is never long without one.
+3. Each of the stepper's jobs ends, in one final step, given the steady length that those two show.
+4. The datapath releases each job a fixed time after that step, and has soon written it.
+5. Any signals that keep the second and third claims finish within `wait_bound`.
+
+Of the sequencer, they assume only that it does nothing until it is started.
 """
 
-from dataclasses import replace
-
 import pytest
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, ResetSignal, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
-from litegf.gateware.mpint import Mpint, montgomery
+from litegf.gateware.mpint import Mpint, montgomery, runner
 from litegf.gateware.mpint.component import MpintComponent
+from litegf.gateware.mpint.datapath import NOTICE, Datapath, drain
 from litegf.gateware.mpint.operations import MAX_DIGITS
 from litegf.gateware.mpint.parameters import IDLE_WAIT, WAITED_JOBS
 from litegf.gateware.mpint.steps import Stepper, product_steps
-from tests.proofs.checker import BDD, Proof
-from tests.proofs.cores.mpint import DEFAULT
-from tests.proofs.rules import waits
+from tests.proofs.checker import BDD, PDR, Proof
+from tests.proofs.rules import fires, waits
 
-DRAIN_WAIT = 40
-# The sequencer stays, since it must not start by itself. Its ROM gives any word.
-CUT = DEFAULT.cut.replace("c:sequencer", "")
+# Cycles of a wait at the port before the fast path has to be finishing, and after it has stopped.
+BEFORE, AFTER = 8, 12
+# Cycles from the stepper's asking for a job to the last step of the one before, and on from that.
+TO_FINAL, TO_RELEASE = 2, drain(dsp=True) - NOTICE
+LONGEST_JOB = product_steps(MAX_DIGITS, square=False)
 
 
 def briefly(proof, cycles, condition):
@@ -35,69 +37,132 @@ def briefly(proof, cycles, condition):
     return ~(condition & run[-1])
 
 
-def drains(proof, unit, stepper):
-    without_a_job = stepper.job.ready & ~stepper.job.valid
-    return briefly(proof, DRAIN_WAIT, unit.busy & without_a_job)
+def suppose(proof, condition):
+    """Assumes it, and resets a run that breaks it, or a BDD would go through all its states."""
+    proof.assume(condition)
+    with proof.m.If(proof.past(~condition)):
+        proof.m.d.comb += ResetSignal().eq(1)
 
 
-def keeps_its_length(proof, stepper):
-    return stepper.job.ready & ~stepper.job.valid | (stepper.top == proof.past(stepper.top))
+def watch(monkeypatch, module, name, part):
+    monkeypatch.setattr(module, name, lambda *arguments, **options: part)
+    return part
 
 
-def waits_only_for_jobs(proof, waiting, idle, has_job):
+def is_at_rest(proof, unit):
+    took = fires(unit.command)
+    return ~unit.busy & ~proof.past(took) & ~proof.past(took, 2)
+
+
+def rests_until_a_command(proof, unit):
+    at_rest = is_at_rest(proof, unit)
+    return (~at_rest | unit.command.ready) & ~(proof.past(at_rest) & unit.busy)
+
+
+def gives_words(proof, part):
+    return part.word.valid == proof.past(part.access.valid & ~part.access.p.write, 2)
+
+
+def has_no_job(stepper):
+    return stepper.job.ready & ~stepper.job.valid
+
+
+def is_final(step):
+    return step.valid & step.p.effect.tag.final
+
+
+def has_a_job(proof, job):
+    running = Signal()
+    proof.m.d.sync += running.eq(Mux(job.ready, job.valid, running))
+    return running
+
+
+def was_within(proof, cycles, event):
+    left = Signal(range(cycles + 1))
+    proof.m.d.sync += left.eq(Mux(event, cycles, left - left.any()))
+    return left.any()
+
+
+def releases_each_once(proof, ended, released):
+    """All that the fast path needs of a fixed delay, in far fewer states."""
+    pending = Signal(range(TO_FINAL + TO_RELEASE + 1))
+    proof.m.d.sync += pending.eq(pending + ended - released)
+    return Mux(pending.any(), was_within(proof, TO_FINAL + TO_RELEASE, ended), ~released)
+
+
+def drains_after_a_release(proof, path):
+    lately = was_within(proof, NOTICE + MAX_DIGITS - 1, path.released)
+    return ~path.draining | lately & proof.past(path.draining | path.released)
+
+
+def waits_only_for_jobs(proof, finishing, idle, has_job):
     jobs = Signal(range(WAITED_JOBS + 2))
-    proof.m.d.sync += jobs.eq(Mux(waiting, jobs + (idle & has_job), 0))
-    return briefly(proof, IDLE_WAIT, waiting & idle & ~has_job) & (jobs <= WAITED_JOBS)
+    proof.m.d.sync += jobs.eq(Mux(finishing, jobs + (idle & has_job), 0))
+    return proof.lasts_at_most(IDLE_WAIT, finishing & idle & ~has_job) & (jobs <= WAITED_JOBS)
 
 
-def jobs_end(proof, idle, stepping):
-    longest = product_steps(MAX_DIGITS, square=False)
-    steps = Signal(range(longest + 2))
-    proof.m.d.sync += steps.eq(Mux(idle, 0, steps + stepping))
-    return idle | (steps < longest)
-
-
-def works_only_on_jobs(proof, idle, has_job):
-    return idle | ~proof.past(idle & ~has_job)
-
-
-def watched_stepper(monkeypatch):
-    stepper = Stepper()
-    monkeypatch.setattr(montgomery, "Stepper", lambda: stepper)
-    return stepper
-
-
-def broken_in_the_fast_path(monkeypatch):
-    stepper, unit = watched_stepper(monkeypatch), montgomery.MontgomeryUnit(dsp=True)
-    proof = Proof(unit, cut=DEFAULT.cut)
-    proof.claim("drains", drains(proof, unit, stepper))
-    return proof.broken()
+def jobs_end(proof, idle):
+    return proof.lasts_at_most(LONGEST_JOB - 1, ~idle)
 
 
 def broken_at_the_port(monkeypatch):
-    stepper = watched_stepper(monkeypatch)
-    proof, component = replace(DEFAULT, cut=CUT).prepare()
-    proof.assume(drains(proof, component._montgomery, stepper))
-    unanswered, unready = waits(proof, component.port)
-    job = stepper.job
-    proof.claim("bound", unready, when=unanswered)
-    proof.claim("bound", waits_only_for_jobs(proof, unready, job.ready, job.valid))
-    proof.claim("length", keeps_its_length(proof, stepper))
-    proof.claim("steps", stepper.tick)
+    sequencer = watch(monkeypatch, runner, "Sequencer", runner.Sequencer(runner.rom()))
+    component = Mpint().create()
+    unit = component._montgomery
+    proof = Proof(component, cut="c:montgomery c:sequencer c:multiplier")
+    proof.assume(rests_until_a_command(proof, unit) & gives_words(proof, unit))
+    proof.assume(proof.past(sequencer.busy | sequencer.start), when=sequencer.busy)
+    proof.assume(sequencer.busy, when=sequencer.operation.valid)
+
+    unanswered, waiting = waits(proof, component.port)
+    finishing, stopped = unit.busy & ~fires(unit.command), Signal()
+    late = ~briefly(proof, BEFORE, waiting)
+    proof.m.d.sync += stopped.eq(waiting & stopped | late & ~finishing)
+    proof.claim("bound", waiting, when=unanswered)
+    proof.claim("bound", briefly(proof, AFTER - 1, waiting & stopped))
+    proof.claim("length", is_at_rest(proof, unit), when=unit.top != proof.past(unit.top))
     return proof.broken()
+
+
+def broken_in_the_fast_path(monkeypatch, engine=BDD):
+    stepper = watch(monkeypatch, montgomery, "Stepper", Stepper())
+    path = watch(monkeypatch, montgomery, "Datapath", Datapath(dsp=True))
+    unit, job = montgomery.MontgomeryUnit(dsp=True), stepper.job
+    # Any operation may be a swap, and may need any other's result.
+    proof = Proof(unit, cut="c:stepper c:datapath top.component/t:$eq")
+    running = has_a_job(proof, job)
+    suppose(proof, (running | job.ready) & drains_after_a_release(proof, path))
+    suppose(proof, releases_each_once(proof, job.ready & running, path.released))
+    finishing = unit.busy & ~fires(unit.command)
+    proof.claim("drains", waits_only_for_jobs(proof, finishing, job.ready, job.valid))
+    proof.claim("rests", rests_until_a_command(proof, unit))
+    proof.claim("length", has_no_job(stepper), when=is_at_rest(proof, unit))
+    return proof.broken(engine)
 
 
 def broken_in_the_stepper():
     stepper = Stepper()
-    proof, job = Proof(stepper), stepper.job
-    proof.assume(keeps_its_length(proof, stepper) & stepper.tick)
-    proof.claim("bound", jobs_end(proof, job.ready, stepper.tick))
-    proof.claim("idle", works_only_on_jobs(proof, job.ready, job.valid))
+    proof = Proof(stepper)
+    steady = proof.past(Cat(1)) & (stepper.top == proof.past(stepper.top))
+    suppose(proof, stepper.tick & (steady | has_no_job(stepper)))
+    proof.claim("bound", jobs_end(proof, stepper.job.ready))
+    running, ready = has_a_job(proof, stepper.job), stepper.job.ready
+    proof.claim("idle", running | ready)
+    proof.claim("final", is_final(stepper.step) == proof.past(ready & running, TO_FINAL))
     return proof.broken(BDD)
 
 
+def broken_in_the_datapath():
+    path = Datapath(dsp=True)
+    proof = Proof(path, cut="c:multiplier")
+    proof.claim("releases", path.released == proof.past(is_final(path.step), TO_RELEASE))
+    proof.claim("drains", drains_after_a_release(proof, path))
+    proof.claim("words", gives_words(proof, path))
+    return proof.broken()
+
+
 class FreeSignals(wiring.Component):
-    waiting: In(1)
+    finishing: In(1)
     idle: In(1)
     has_job: In(1)
 
@@ -108,11 +173,24 @@ class FreeSignals(wiring.Component):
 def broken_by_their_sum(bound):
     free = FreeSignals()
     proof = Proof(free)
-    proof.assume(waits_only_for_jobs(proof, free.waiting, free.idle, free.has_job))
-    proof.assume(jobs_end(proof, free.idle, 1))
-    proof.assume(works_only_on_jobs(proof, free.idle, free.has_job))
-    proof.claim("bound", proof.lasts_at_most(bound, free.waiting))
+    suppose(proof, waits_only_for_jobs(proof, free.finishing, free.idle, free.has_job))
+    suppose(
+        proof, jobs_end(proof, free.idle) & (free.idle | ~proof.past(free.idle & ~free.has_job))
+    )
+    proof.claim("bound", proof.lasts_at_most(bound - BEFORE - AFTER, free.finishing))
     return proof.broken(BDD)
+
+
+def test_the_datapath_releases_every_job():
+    assert broken_in_the_datapath() is None
+
+
+def test_a_fixed_delay_releases_each_job_once():
+    free = FreeSignals()
+    proof = Proof(free)
+    released = proof.past(free.idle, TO_FINAL + TO_RELEASE)
+    proof.claim("once", releases_each_once(proof, free.idle, released))
+    assert proof.broken(BDD) is None
 
 
 @pytest.mark.long
@@ -123,11 +201,11 @@ def test_the_fast_path_drains(monkeypatch):
 @pytest.mark.long
 def test_it_would_not_if_it_counted_a_job_twice(plant, monkeypatch):
     plant(montgomery.MontgomeryUnit.elaborate, "started & ~datapath.released", "started")
-    assert broken_in_the_fast_path(monkeypatch) == "drains"
+    assert broken_in_the_fast_path(monkeypatch, PDR) == "drains"
 
 
 @pytest.mark.long
-def test_it_waits_for_nothing_but_its_jobs(monkeypatch):
+def test_the_port_waits_for_nothing_else(monkeypatch):
     assert broken_at_the_port(monkeypatch) is None
 
 
@@ -149,11 +227,10 @@ def test_one_would_not_if_it_missed_its_last_column(plant):
 
 
 @pytest.mark.long
-def test_the_two_claims_give_the_bound():
+def test_the_claims_give_the_bound():
     assert broken_by_their_sum(Mpint().wait_bound) is None
 
 
 @pytest.mark.long
 def test_they_do_not_give_one_of_a_job_less():
-    job = product_steps(MAX_DIGITS, square=False)
-    assert broken_by_their_sum(Mpint().wait_bound - job) == "bound"
+    assert broken_by_their_sum(Mpint().wait_bound - LONGEST_JOB) == "bound"

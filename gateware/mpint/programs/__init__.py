@@ -37,6 +37,6 @@ def _listing() -> dict[str, Constant]:
         "ROM": rom().words,
         "PREFETCH": PREFETCH,
         **{f"FIELD_{str(name).upper()}": (1 << f.width) - 1 << f.offset for name, f in fields},
-        **{f"KIND_{kind.name}": kind.value for kind in Kind},
+        **{f"KIND_{name}": getattr(Kind, name).value for name in ("CLOSING", "CALL", "END")},
         **{f"ACTION_{action.name}": action.value for action in (*Action, *DigitAction)},
     }

@@ -4,6 +4,8 @@ A point is a pair of registers, X and then Z. The formulas take it as its *wings
 Spreading the wings again gives the point back. firmware/lib/csidh/isogeny.c has the rest.
 """
 
+from collections.abc import Iterator
+
 from litegf.gateware.fabric.sequencer import Steps, call, repeat
 from litegf.gateware.mpint.programs.language import (
     COUNT,
@@ -34,7 +36,7 @@ def _spread(wings: int, point: int) -> list[int]:
     return [sub(wings + 1, point, point + 1), add(wings, point, point + 1)]
 
 
-def _twice_small() -> Steps:
+def _twice_small() -> Iterator[Steps]:
     yield sqr(T0, SMALL + 1)
     yield sqr(T1, SMALL)
     yield mul(T2, T0, C24)
@@ -45,7 +47,9 @@ def _twice_small() -> Steps:
     yield mul(MULTIPLE + 1, T1, T0)
 
 
-def _sum(result: int, wings: int, others: int, difference: int, *meanwhile: Steps) -> Steps:
+def _sum(
+    result: int, wings: int, others: int, difference: int, *meanwhile: Steps
+) -> Iterator[Steps]:
     """Of two points with a known difference. It waits twice, after its last use of the wings."""
     yield [mul(T2, wings, others + 1), mul(T0, wings + 1, others), meanwhile[:1]]
     yield [add(T1, T0, T2), sub(T2, T0, T2), meanwhile[1:]]
@@ -61,17 +65,21 @@ def _one_and_two() -> Steps:
     return [_spread(SMALL, BASE), call(_twice_small()), _spread(LARGE, MULTIPLE)]
 
 
-def csidh_ladder() -> Steps:
+def csidh_ladder() -> Iterator[Steps]:
     """MULTIPLE = BASE times a 1 and then `count` bits, which the scalar has as their changes from
     bit to bit, between two zeros. Overwrites no register below BASE."""
     exchange = [NEXT_BIT, swap(SMALL, LARGE), swap(SMALL + 1, LARGE + 1)]
-    step = [_sum(MULTIPLE, SMALL, LARGE, BASE), _spread(LARGE, MULTIPLE), call(_twice_small())]
+    step: Steps = [
+        _sum(MULTIPLE, SMALL, LARGE, BASE),
+        _spread(LARGE, MULTIPLE),
+        call(_twice_small()),
+    ]
     yield call(_one_and_two())
     yield repeat(COUNT, exchange, step, _spread(SMALL, MULTIPLE))
     yield [exchange, _spread(MULTIPLE, SMALL)]
 
 
-def csidh_chain() -> Steps:
+def csidh_chain() -> Iterator[Steps]:
     """MULTIPLE = BASE times the end of a chain of `count` steps, from the multiples (1, 2).
 
     Each adds the two, and drops the smaller for a 1 bit or the larger for a 0.
@@ -91,18 +99,18 @@ def csidh_chain() -> Steps:
 U, V = WINGS, WINGS + 1
 
 
-def _neighbours() -> Steps:
+def _neighbours() -> Iterator[Steps]:
     """U and V become the products of the centre's neighbours' wings, once T0 is added to each."""
     yield [sqr(T1, U), sqr(T2, V), mul(V, T1, FOR_V), add(T0, T1, T2), mul(U, T2, FOR_U)]
     yield mul(T0, T0, SHARED)
 
 
-def _gather_curve() -> Steps:
+def _gather_curve() -> Iterator[Steps]:
     yield [call(_neighbours()), add(U, U, T0), add(V, V, T0)]
     yield [mul(PRODUCTS, PRODUCTS, U), mul(PRODUCTS + 1, PRODUCTS + 1, V)]
 
 
-def _gather_all() -> Steps:
+def _gather_all() -> Iterator[Steps]:
     yield [mul(CROSSED, U, V), call(_neighbours()), mul(T2, CROSSED, MIXED)]
     yield [add(V, V, T0), add(U, U, T0)]
     for i, (point, image) in enumerate(((POINT_0, IMAGE_0), (POINT_1, IMAGE_1))):

@@ -6,6 +6,8 @@ as Y + X, Y − X, 2Z and 2dT, and the table has a row for each of these. A scal
 of firmware/lib/fp/signed_digits.h.
 """
 
+from collections.abc import Iterator
+
 from litegf.gateware.fabric.sequencer import Steps, call, repeat, when
 from litegf.gateware.mpint.programs.language import (
     COUNT,
@@ -36,7 +38,7 @@ SHARED_WITH_C = "X Y Z T A B E F H U A24 TWO_D ZERO"
 _SCALAR_BITS = 255
 
 
-def _extend(d: int, x: int, squarings: int, y: int) -> Steps:
+def _extend(d: int, x: int, squarings: int, y: int) -> Iterator[Steps]:
     """d = x^(2^squarings)·y, where d is not y."""
     yield sqr(d, x)
     if squarings > 1:
@@ -44,7 +46,7 @@ def _extend(d: int, x: int, squarings: int, y: int) -> Steps:
     yield mul(d, d, y)
 
 
-def _invert() -> Steps:
+def _invert() -> Iterator[Steps]:
     """A = Z^(p − 2). In binary, p − 2 is 250 ones and then 01011; the comments count the ones."""
     yield _extend(A, Z, 1, Z)  # 2
     yield _extend(E, Z, 3, A)  # the tail
@@ -60,7 +62,7 @@ def _invert() -> Steps:
     yield _extend(A, A, 5, E)
 
 
-def _ladder_step() -> Steps:
+def _ladder_step() -> Iterator[Steps]:
     """Doubles the first point, or on a 1 the second, into the first. The second is their sum."""
     yield NEXT_BIT
     yield add(C, OTHER_X, OTHER_Z)
@@ -83,7 +85,7 @@ def _ladder_step() -> Steps:
     yield mul(Z, H, E)
 
 
-def x25519() -> Steps:
+def x25519() -> Iterator[Steps]:
     """X = a multiple of U, by an even number of 255 bits.
 
     The scalar has, from the top, whether each of those bits differs from the one before.
@@ -102,7 +104,7 @@ def _finish() -> Steps:
 _WITH_T = mul(T, E, H)
 
 
-def _twice() -> Steps:
+def _twice() -> Iterator[Steps]:
     yield add(E, X, Y)
     yield sqr(B, Y)
     yield sqr(A, X)
@@ -116,7 +118,7 @@ def _twice() -> Steps:
     yield _finish()
 
 
-def _add() -> Steps:
+def _add() -> Iterator[Steps]:
     """Adds the prepared point, or its negative if the condition holds."""
     yield add(B, Y, X)
     yield sub(A, Y, X)
@@ -145,7 +147,7 @@ def _add_entry() -> Steps:
     return [(recall(PLUS + row, row) for row in range(4)), call(_add())]
 
 
-def _multiply(doublings: int) -> Steps:
+def _multiply(doublings: int) -> Iterator[Steps]:
     yield [copy(X, ZERO), copy(Y, ONE), copy(Z, ONE), copy(T, ZERO), NEXT_DIGIT, call(_add_entry())]
     yield repeat(COUNT, repeat(doublings, _twice()), _WITH_T, NEXT_DIGIT, call(_add_entry()))
     yield _WITH_T
@@ -155,21 +157,21 @@ def _add_kept() -> Steps:
     return [copy(PLUS, KEPT, 4), FIRST_ENTRY, call(_add()), _WITH_T]
 
 
-def edwards_table() -> Steps:
+def edwards_table() -> Iterator[Steps]:
     """Fills the table with the point's odd multiples, and leaves four times the point."""
     yield [call(_stash()), call(_twice()), _WITH_T, copy(KEPT, X, 4)]
     yield repeat(ROW - 1, call(_add_entry()), _WITH_T, NEXT_ENTRY, call(_stash()), copy(X, KEPT, 4))
     yield call(_twice())
 
 
-def edwards_times() -> Steps:
+def edwards_times() -> Iterator[Steps]:
     """Keeps the multiple by `count` + 1 digits. `flag` adds the entry of one more, undoubled."""
     yield _multiply(4)
     yield when(FLAG, NEXT_DIGIT, call(_add_entry()), _WITH_T)
     yield [call(_prepare()), copy(KEPT, PLUS, 4)]
 
 
-def edwards_comb() -> Steps:
+def edwards_comb() -> Iterator[Steps]:
     """The multiple by `count` + 1 digits of a comb, whose x and y are in the table's first rows.
 
     `flag` adds the kept point. It leaves x and y in X and Y.

@@ -1,5 +1,7 @@
 """Powers, and so inverses and roots, in any field."""
 
+from collections.abc import Iterator
+
 from litegf.gateware.fabric.sequencer import Steps, repeat
 from litegf.gateware.mpint.programs.language import (
     COUNT,
@@ -19,7 +21,7 @@ LOW, HIGH, X = range(ONE - 3, ONE)
 SHARED_WITH_C = "X"
 
 
-def power() -> Steps:
+def power() -> Iterator[Steps]:
     """Raises X to the scalar's first `count` digits. Overwrites the table's first two rows."""
     yield copy(LOW, ONE)
     for row in range(2):

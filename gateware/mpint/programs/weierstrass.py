@@ -7,6 +7,8 @@ one, and the two together are smaller than the order. So every program ends as `
 A scalar's digits are those of firmware/lib/fp/signed_digits.h.
 """
 
+from collections.abc import Iterator
+
 from litegf.gateware.fabric.sequencer import Steps, call, repeat, when
 from litegf.gateware.mpint.programs.language import (
     COUNT,
@@ -32,7 +34,7 @@ KEPT = ASIDE + 4  # is left alone, like the two after it
 SHARED_WITH_C = "X Y Z U DOUBLE A KEPT"
 
 
-def _twice() -> Steps:
+def _twice() -> Iterator[Steps]:
     """With m = 3X² + aZ⁴ and s = 4XY², the double is (m² − 2s, m(3s − m²) − 8Y⁴, 2YZ)."""
     yield when(FLAG, copy(ZZ, ZERO))
     yield sub(A, X, ZZ)
@@ -57,7 +59,7 @@ def _twice() -> Steps:
     yield sub(Y, Y, F)
 
 
-def _add(*, affine: bool = False) -> Steps:
+def _add(*, affine: bool = False) -> Iterator[Steps]:
     """Adds (U, V, W), or its negative if the condition holds. With `affine`, W is taken to be 1.
 
     Both points go over one denominator, where their coordinates differ by h and r. The sum is then
@@ -73,7 +75,7 @@ def _add(*, affine: bool = False) -> Steps:
     yield call(_add_scaled())
 
 
-def _add_scaled() -> Steps:
+def _add_scaled() -> Iterator[Steps]:
     yield sub(C, C, X)  # h
     yield mul(B, H, G)
     yield sqr(A, C)
@@ -104,14 +106,14 @@ def _start() -> Steps:
     return [sub(ZERO, ONE, ONE), sqr(ZZ, Z)]
 
 
-def _add_any() -> Steps:
+def _add_any() -> Iterator[Steps]:
     yield [copy(ASIDE, X, 4), call(_twice()), copy(DOUBLE, X, 3), copy(X, ASIDE, 4)]
     yield call(_add())
 
 
-def _multiply(doublings: int, rows: int) -> Steps:
+def _multiply(doublings: int, rows: int) -> Iterator[Steps]:
     yield [NEXT_DIGIT, _recall(X, rows), sub(A, ZERO, Y), select(Y, Y, A), sqr(ZZ, Z)]
-    step = [repeat(doublings, _twice()), NEXT_DIGIT, _recall(U, rows)]
+    step: Steps = [repeat(doublings, _twice()), NEXT_DIGIT, _recall(U, rows)]
     yield repeat(COUNT, step, call(_add(affine=rows == 2)))
     yield [step, call(_add_any())]
 
@@ -121,14 +123,14 @@ def ec_add() -> Steps:
     return [_start(), call(_add_any())]
 
 
-def ec_times() -> Steps:
+def ec_times() -> Iterator[Steps]:
     """The point's multiple by `count` + 2 digits."""
     yield [_start(), _stash(), call(_twice()), copy(U, X, 3), _recall(X), sqr(ZZ, Z)]
     yield repeat(ROW - 1, call(_add()), NEXT_ENTRY, _stash())
     yield _multiply(doublings=4, rows=3)
 
 
-def ec_comb() -> Steps:
+def ec_comb() -> Iterator[Steps]:
     """The multiple by `count` + 2 digits of a comb, whose x and y are in the table's first rows."""
     yield [sub(ZERO, ONE, ONE), copy(Z, ONE), copy(W, ONE)]
     yield _multiply(doublings=1, rows=2)

@@ -2,7 +2,7 @@ from litegf.gateware.mpint import Mpint
 from litegf.gateware.mpint.component import MpintComponent
 from tests.proofs.builds import Bug, Build
 
-CUT = "c:multiplier c:sequencer w:written_* w:remaining w:more"
+CUT = "c:sequencer c:stepper c:multiplier c:reducer c:corrector"
 RULES = ("count", "steady", "streams")
 DEFAULT = Build("default", Mpint(), RULES, cut=CUT, long=True)
 
