@@ -10,7 +10,7 @@ from litegf.gateware.registry import CORES
 from tests.sweeps import cases_of, open_bench
 
 PATIENCE = 10_000  # cycles for a response
-LONGEST_JOB = 100_000
+LONGEST_JOB = 2_500_000  # mpint's ec_times, of 257 digits at 512 bits
 
 
 def defined_codes(core):

@@ -8,7 +8,7 @@
 #include "drivers/simd.h"
 #include "shell/shell.h"
 
-enum { CODES = LGF_BUS_OPERATIONS / 4, FUNCT7S = 128, PATIENCE = 100000 };
+enum { CODES = LGF_BUS_OPERATIONS / 4, FUNCT7S = 128, PATIENCE = 2500000 };
 
 static uint32_t seed;
 
