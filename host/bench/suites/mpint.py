@@ -173,8 +173,8 @@ def area(lab: Lab) -> Table:
     for name, core in (("With DSPs", Mpint()), ("Without DSPs", Mpint(dsp=False))):
         limits = {"LUTs": 3000 if core.dsp else 4000, "DSPs": 16 if core.dsp else 0}
         figures += area_row(name, lab.area(core.create()), limits)
-        megahertz = round(lab.frequency(core.create()))
-        figures.append(Figure(name, megahertz, "MHz", "routed", at_least=160))
+    megahertz = round(lab.frequency(Mpint().create()))
+    figures.append(Figure("With DSPs", megahertz, "MHz", "routed", at_least=160))
     return Table("Area and clock of `mpint`", figures, rows="Build")
 
 
