@@ -134,6 +134,9 @@ def _method(tables: Sequence[Table]) -> Iterator[str]:
         commits = (table.commit or "Not recorded" for table in tables if table.tools == tools)
         rows.append((str(count), ", ".join(dict.fromkeys(commits)), tools))
     yield markdown_rows([("Tables", "Measured at", "With"), *rows])
+    every = (name for suite in catalogue.SUITES for name in catalogue.benchmarks(suite))
+    if lacking := [f"`{name}`" for name in every if name not in {t.name for t in tables}]:
+        yield f"Not measured: {', '.join(lacking)}.\n"
     quoted = (line for line in catalogue.headlines() if line.cycles(tables))
     sources: dict[Source, None] = {peer.source: None for line in quoted for peer in line.peers}
     if peers := [source for source in sources if source not in PAPERS.values()]:

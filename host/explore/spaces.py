@@ -20,6 +20,8 @@ from litegf.soc.resources import Resources
 C = TypeVar("C", bound=Core)
 
 # Past this, a parallel level gives what a wider digit would, in pieces that are quicker to route.
+# At these sizes the operands take many LUTs, which a core just larger saves with block RAM.
+_DEEP_LUT_RAM = range(4097, 8193)
 _WIDEST_DIGIT = 64
 _GF2M_STEPS = (None, 1, 2, 4, 8, 16, 32, 64)
 _MODMUL_DIGITS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
@@ -57,8 +59,10 @@ def polymul(*sizes: int, **fixed: Any) -> list[Candidate]:
     bits = max(sizes)
     shapes = [(digit, 0) for digit in WIDTHS if digit < _WIDEST_DIGIT]
     shapes += product([_WIDEST_DIGIT], range((MAX_WORD_BITS // WIDTHS[0]).bit_length()))
+    capacities = (bits, _DEEP_LUT_RAM.stop) if bits in _DEEP_LUT_RAM else (bits,)
     builds = (
-        {"max_bits": bits, "digit_bits": digit, "levels": "s" * serial + "p" * parallel, **fixed}
+        {"max_bits": most, "digit_bits": digit, "levels": "s" * serial + "p" * parallel, **fixed}
+        for most in capacities
         for digit, parallel in shapes
         for serial in range(MAX_BITS.bit_length())
     )
@@ -66,7 +70,7 @@ def polymul(*sizes: int, **fixed: Any) -> list[Candidate]:
         Polymul,
         builds,
         cycles=lambda core: {str(size): core.cycles(size) for size in sizes},
-        family=lambda core: (core.digit_bits, core.multipliers),
+        family=lambda core: (core.digit_bits, core.multipliers, core.max_bits),
     )
 
 

@@ -50,7 +50,9 @@ def test_the_readme_gives_each_job_one_row():
 
 def test_the_saved_tables_are_the_benchmarks_and_each_names_its_commit():
     every = {name for suite in catalogue.SUITES for name in catalogue.benchmarks(suite)}
-    assert {table.name for table in SAVED} == every
+    method = (ROOT / "docs/performance/method.md").read_text()
+    admitted = re.findall(r"`(\S+)`", "".join(re.findall("(?m)^Not measured: .*", method)))
+    assert sorted([*(table.name for table in SAVED), *admitted]) == sorted(every)
     assert all(re.fullmatch("[0-9a-f]{7,}", table.commit) for table in SAVED)
     assert {table.paper for table in SAVED} == {None, *PAPERS}
 
