@@ -70,6 +70,8 @@ enum { LGF_CHANNEL_GAVE_FRAME = 1, LGF_CHANNEL_GAVE_BLOCK };
 int lgf_channel_next(struct lgf_channel *channel, uint8_t *block, struct lgf_channel_input *input);
 int lgf_channel_judge(struct lgf_channel *channel, const uint8_t *data, const int32_t *results);
 
+/* Internal from here on. */
+
 #define LGF_CHANNEL_PACK_(code, randomiser, tolerance)                                             \
     ((uint32_t)(code) << LGF_CHANNEL_CONVOLUTION_SHIFT |                                           \
      (uint32_t)(randomiser) << LGF_CHANNEL_RANDOMISER_SHIFT |                                      \

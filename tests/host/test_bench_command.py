@@ -284,6 +284,10 @@ def board():
         line = b""
         with suppress(OSError):
             while byte := os.read(near, 1):
+                if byte == b"\x03":
+                    os.write(near, b"\r\nlitegf> ")
+                    line = b""
+                    continue
                 if byte == b"\r":
                     os.write(near, answer(line) + b"litegf> ")
                 elif not (line + byte).startswith(b"\x1e"):
