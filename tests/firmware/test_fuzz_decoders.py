@@ -79,9 +79,9 @@ def test_random_codes_and_words(decoder, first, count):
         (
             "hqc_rs",
             "hqc/reed_solomon",
-            "state[WORDS(3 * HQC_MAX_DELTA + 1)]",
-            "state[21]",
-            "insufficient space",
+            "rest[MOST_WORDS]",
+            "rest[MOST_WORDS - 1]",
+            "out of bounds|insufficient space",
         ),
     ],
 )

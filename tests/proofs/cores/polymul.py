@@ -3,9 +3,9 @@ from litegf.gateware.polymul.bits import BitUnit
 from litegf.gateware.polymul.component import PolymulUnit
 from tests.proofs.builds import Bug, Build
 
-DEFAULT = Build(
-    "default", Polymul(), ("count", "steady", "bound"), cut="c:walker c:store c:datapath c:queue"
-)
+UNITS = "c:walker c:store c:datapath c:mover"
+COUNTERS = "w:index w:stride *.bits/w:count w:byte_address w:top_bit w:elapsed"
+DEFAULT = Build("default", Polymul(), ("count", "steady", "bound"), cut=f"{UNITS} {COUNTERS}")
 
 BUILDS = [DEFAULT]
 PROVED_APART = {"streams": "test_read_queue.py"}
