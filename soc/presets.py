@@ -106,11 +106,7 @@ _CONTENTS = {
         omit=("bench", "completion", "history", "nand", "sha2", "unrolled", "wide"),
     ),
     "link": Preset(
-        cores=(
-            _core("fec", code="ccsds", depth=5),
-            _core("aesgcm"),
-            _core("channel", code="ccsds", depth=5),
-        ),
+        cores=(_core("fec", code="ccsds", depth=5), _core("aesgcm")),
         code_kib=72,
         data_kib=64,
         omit=("bench",),

@@ -26,7 +26,7 @@ from litegf.host.testbench import Testbench
 from litegf.soc.presets import PRESETS
 
 _PRESET = PRESETS["link"]
-_CHANNEL = next(core for core in _PRESET.cores if isinstance(core, Channel))
+_CHANNEL = Channel(code="ccsds", depth=5)
 _SHALLOW = replace(_CHANNEL, depth=1)
 _AMPLITUDE = 40
 _RUN_BITS = 1 << 20
