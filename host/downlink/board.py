@@ -25,7 +25,8 @@ class BoardLink:
         if not int(info.get("channel_frame_bytes", 0)):
             raise ValueError(
                 "this SoC has no channel core beside a fec: "
-                "build --preset link --cores fec,aesgcm,channel --channel-depth 5"
+                "build --preset link --cores fec,aesgcm,channel --channel-code ccsds "
+                "--channel-depth 5"
             )
         built = settings(info, "channel")
         if (built["code"], int(built["depth"])) != (channel.code, channel.depth):
