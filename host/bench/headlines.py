@@ -39,8 +39,8 @@ class Headline:
         return next((figure.value * CYCLES[figure.unit] for figure in found), 0)
 
     def first_call(self, tables: Iterable[Table]) -> float:
-        """In microseconds, on a board's preset. 0 if the suite `times` doesn't have this job."""
-        figures = (f for table in tables if table.suite == "times" for f in table.figures)
+        """In microseconds, on a board's preset. 0 if no table has such a row for this job."""
+        figures = (f for table in tables for f in table.figures if f.unit == "µs")
         return next((figure.value for figure in figures if figure.what == self.job), 0)
 
     def hardware(self, tables: Iterable[Table]) -> list[Figure]:

@@ -6,11 +6,13 @@ from litegf.host.bench.headlines import Headline, Peer
 from litegf.host.bench.lab import Lab
 from litegf.host.bench.sources import Source
 from litegf.host.bench.table import Figure, Table, slow
+from litegf.soc.presets import PRESETS
 
 # One CSIDH-512 shared secret, with every exponent from -5 to 5, and the field operations that it
 # takes. The tests count them by running the library, and check the secret against sibc.
 EXPONENTS = [index % 11 - 5 for index in range(74)]
 PEER = 6
+_ACTION = "CSIDH-512 action"
 SECRET = int(
     "264f5f2ac15292c77eba077898f662355dc27a77939f336ab9a3e2f5514a3fea"
     "c7bf3c1d205a98fd81d621e7deeb99d0c389c10fa51c0703de22361f15516f3a",
@@ -101,19 +103,21 @@ def x25519(lab: Lab) -> Table:
 
 @slow
 def csidh(lab: Lab) -> Table:
-    reply = lab.shell.command(f"csidh {','.join(map(str, EXPONENTS))} {PEER:x}")
+    preset = PRESETS["secure"]
+    with lab.start(preset) as shell:
+        reply = shell.command(f"csidh {','.join(map(str, EXPONENTS))} {PEER:x}")
     if reply.number() != SECRET:
         raise ValueError("csidh gave a wrong shared secret")
-    figure = Figure(
-        "CSIDH-512 action, fast path",
-        _millions(reply.cycles),
-        "M cycles",
-        paper=min(_CHENG_ACTION_MILLIONS),
-        at_most=130,
-        timed=True,
+    microseconds = round(1e6 * reply.cycles / preset.sys_clk_freq)
+    figures = [
+        Figure(_ACTION, _millions(reply.cycles), "M cycles", paper=min(_CHENG_ACTION_MILLIONS)),
+        Figure(_ACTION, microseconds, "µs", at_most=850_000),
+    ]
+    note = (
+        "One shared secret, with validation, on `secure` and in its CPU's cycles. Random points "
+        "move it by a few per cent."
     )
-    note = "One shared secret, with validation. Random points move it by a few per cent."
-    return Table("CSIDH-512", [figure], "cheng", note, rows="Job")
+    return Table("CSIDH-512", figures, "cheng", note, rows="Job")
 
 
 def study(lab: Lab) -> Table:
@@ -182,11 +186,9 @@ JOB, PAPER = "Prime fields and signatures", "cheng"
 BENCHMARKS = (fast_path, x25519, csidh, study, study_outcome, area)
 
 
-def _action_from_its_operations(lab: Lab) -> float:
-    """A whole one takes minutes."""
-    cycles = lab.report("mpint")
-    each = {name: cycles.get(f"fast_{name}", cycles["fast_add"]) for name in OPERATIONS}
-    return sum(count * each[name] for name, count in OPERATIONS.items())
+@slow
+def _action(lab: Lab) -> float:
+    return 1e6 * csidh(lab).figures[0].value
 
 
 _SASDRICH = Source("Sasdrich and Güneysu", "ARC 2014.", second_hand=True)
@@ -206,9 +208,9 @@ HEADLINES = (
         ),
     ),
     Headline(
-        job="CSIDH-512 action",
-        cell=("mpint.csidh", "CSIDH-512 action, fast path", ""),
-        again=_action_from_its_operations,
+        job=_ACTION,
+        cell=("mpint.csidh", _ACTION, ""),
+        again=_action,
         cores=("mpint",),
         peers=(Peer(_BAGHERI, "UltraScale+", microseconds=103e6 / 200),),
     ),

@@ -6,7 +6,6 @@ from random import Random
 
 from litegf.host import gf2x
 from litegf.host.bench.lab import Lab
-from litegf.host.bench.suites import mpint
 from litegf.host.bench.table import Figure, Table, slow
 from litegf.host.transport.shell import Reply, Shell
 from litegf.soc.presets import PRESETS
@@ -95,14 +94,5 @@ def prime(lab: Lab) -> Table:
     return soc.table("Prime curves", "Ed25519's signing includes its public key.")
 
 
-@slow
-def csidh(lab: Lab) -> Table:
-    line = f"csidh {','.join(map(str, mpint.EXPONENTS))} {mpint.PEER:x}"
-    with _on(lab, "secure") as soc:
-        reply = soc.call("CSIDH-512 action", line, 850_000)
-        _expect(reply.number() == mpint.SECRET, "shared secret")
-    return soc.table("CSIDH")
-
-
 JOB = "A first call, on a board's preset"
-BENCHMARKS = (binary, hqc, prime, csidh)
+BENCHMARKS = (binary, hqc, prime)
