@@ -138,7 +138,7 @@ _CONTENTS = {
 PRESETS = {
     name: replace(preset, sys_clk_freq=80_000_000, core_clk_freq=160_000_000)
     for name, preset in _CONTENTS.items()
-}
+} | {"full": replace(_CONTENTS["full"], sys_clk_freq=60_000_000, core_clk_freq=120_000_000)}
 
 # An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 70.
 _TOO_MUCH_FOR_ECP5 = ("ecdsa", "ed25519", "fec", "link", "nand", "sha2", "unrolled", "wide")

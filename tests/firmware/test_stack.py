@@ -54,4 +54,6 @@ def test_no_frame_grows_with_its_input(default_simulator):
     elf = default_simulator.images["main_ram"].with_suffix(".elf")
     code = subprocess.check_output(["riscv64-unknown-elf-objdump", "-d", elf], text=True)
     assert len(re.findall(r"\taddi?\tsp,sp,-\d", code)) > 100
+    # Serial boot copies its loader to the stack, and the linker fixes that size.
+    code = re.sub(r"(?s)<machine_offer_serial_boot>:.*?\n\n", "", code)
     assert not re.findall(r"\t(?:add|sub)\tsp,sp,[a-z].*", code)

@@ -116,11 +116,11 @@ static void errors(void) {
         int first = report;                                                                        \
         printf(name ": %d %d\n", first, report);                                                   \
     } while (0)
-#define UNDEFINED(NAME) LGF_BUS_ASK(LGF_##NAME##_BASE, 0x7d, 0, 0, 0)
+#define UNDEFINED(NAME) LGF_BUS_ASK(LGF_##NAME##_BASE, 0x1ff, 0, 0, 0)
 
     lgf_polymul_begin(LGF_POLYMUL_MAX_BITS);
     REPORT("polymul_undefined", UNDEFINED(POLYMUL), lgf_polymul_wait());
-    REPORT("polymul_range", lgf_polymul_start(4), lgf_polymul_wait());
+    REPORT("polymul_range", lgf_polymul_start(8), lgf_polymul_wait());
     REPORT("polymul_busy", (lgf_polymul_start(0), lgf_polymul_start(0)), lgf_polymul_wait());
     REPORT("polymul_window", (lgf_polymul_start(0), *lgf_polymul_words(LGF_POLYMUL_A) = 1),
            lgf_polymul_wait());

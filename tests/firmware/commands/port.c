@@ -238,7 +238,8 @@ static void undefined(void) {
         for (uint32_t offset = 0; offset < 2 * LGF_BUS_OPERATIONS; offset += 0x7c)                 \
             LGF_BUS_REGISTER(LGF_##NAME##_BASE, offset);                                           \
         LGF_BUS_ASK(LGF_##NAME##_BASE, 0x1ff, 2, 1, 2);                                            \
-        if (LGF_##NAME##_ON_CFU)                                                                   \
+        /* mpint has an operation at every code that an instruction can name. */                   \
+        if (LGF_##NAME##_ON_CFU && LGF_##NAME##_FUNCT3 != LGF_MPINT_FUNCT3)                        \
             LGF_CFU_ASK(LGF_##NAME##_FUNCT3, 0x7d, 1, 2);                                          \
         shell_print_count(#name, lgf_##name##_op_status());                                        \
     }

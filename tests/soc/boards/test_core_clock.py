@@ -25,8 +25,9 @@ def chosen(board, flags):
 @pytest.mark.parametrize(
     ("board", "flags", "cpu", "core"),
     [
-        *((board, "", 80, 160) for board in BOARDS if board != "ulx3s"),
-        *(("arty-a7-100t", f"--preset {name}", 80, 160) for name in PRESETS),
+        ("arty-a7-35t", "", 80, 160),
+        ("arty-a7-100t", "", 60, 120),
+        *(("arty-a7-100t", f"--preset {name}", 80, 160) for name in PRESETS if name != "full"),
         ("arty-a7-35t", "--sys-clk-freq 60e6", 60, 120),
         ("arty-a7-35t", "--sys-clk-freq 50e6", 50, 150),
         ("arty-a7-35t", "--sys-clk-freq 90e6", 90, None),
