@@ -135,10 +135,13 @@ _CONTENTS = {
         data_kib=96,
     ),
 }
+
+# On Artix-7. In `link`, the limit is the way from aesgcm's `valid` to the DMA's next `ready`.
+_CPU_HERTZ = dict.fromkeys(_CONTENTS, 80_000_000) | {"link": 75_000_000, "full": 60_000_000}
 PRESETS = {
-    name: replace(preset, sys_clk_freq=80_000_000, core_clk_freq=160_000_000)
-    for name, preset in _CONTENTS.items()
-} | {"full": replace(_CONTENTS["full"], sys_clk_freq=60_000_000, core_clk_freq=120_000_000)}
+    name: replace(_CONTENTS[name], sys_clk_freq=hertz, core_clk_freq=2 * hertz)
+    for name, hertz in _CPU_HERTZ.items()
+}
 
 # An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 70.
 _TOO_MUCH_FOR_ECP5 = ("ecdsa", "ed25519", "fec", "link", "nand", "sha2", "unrolled", "wide")

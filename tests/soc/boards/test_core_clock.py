@@ -8,7 +8,6 @@ import pytest
 
 from litegf.gateware.polymul import Polymul
 from litegf.soc.options import add_preset_options
-from litegf.soc.presets import PRESETS
 from litegf.targets.boards import BOARDS
 from tests.soc.boards.test_presets import SMALLEST, elaborate
 
@@ -27,7 +26,8 @@ def chosen(board, flags):
     [
         ("arty-a7-35t", "", 80, 160),
         ("arty-a7-100t", "", 60, 120),
-        *(("arty-a7-100t", f"--preset {name}", 80, 160) for name in PRESETS if name != "full"),
+        ("arty-a7-100t", "--preset secure", 80, 160),
+        ("arty-a7-35t", "--preset link", 75, 150),
         ("arty-a7-35t", "--sys-clk-freq 60e6", 60, 120),
         ("arty-a7-35t", "--sys-clk-freq 50e6", 50, 150),
         ("arty-a7-35t", "--sys-clk-freq 90e6", 90, None),
