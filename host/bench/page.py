@@ -56,6 +56,7 @@ writes these pages. All of them take hours, and a run that is cut off goes on wh
 | One table | `litegf bench simd.area` |
 | One paper's: {", ".join(PAPERS)} | `litegf bench --paper zoni` |
 | Your own field or size | `litegf bench --gf2m-fields 127,63,0` |
+| Products of your own lengths | `litegf bench --cores polymul --bits 7547,17669,36877` |
 | A board's figures | `litegf bench --quick --port /dev/ttyUSB1` |
 | Files | `litegf bench --csv all.csv --json all.json` |
 | Pages from saved figures | `litegf bench --from all.json --page page.md` |
