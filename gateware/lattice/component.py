@@ -45,7 +45,7 @@ class LatticeUnit(wiring.Component):
 
         order = queue.order
         computes = staged(m, ~(order.inputs | order.outputs | order.wipe))
-        units = arithmetic, unpacker, packer
+        units: tuple[wiring.Component, ...] = arithmetic, unpacker, packer
         for unit, chosen in zip(units, (computes, order.inputs, order.outputs), strict=True):
             m.d.comb += [unit.order.eq(order), unit.start.eq(delayed(m, queue.soon & chosen))]
         m.d.comb += [
