@@ -89,9 +89,9 @@ def test_the_soc_gives_each_headline(lab, headline):
 
 
 def test_gf2m_keeps_to_its_model(lab):
-    core = Gf2m()
+    core, loop = Gf2m(), 5  # the cycles of the CPU's loop, which the smallest field outruns
     model = {
-        (f"m = {field.degree}", column): core.multiply_cycles(field, dependent=dependent)
+        (f"m = {field.degree}", column): max(core.multiply_cycles(field, dependent=dependent), loop)
         for field in core.fields
         for column, dependent in (("Dependent", True), ("Independent", False))
     }
