@@ -77,7 +77,7 @@ class Engine(wiring.Component):
         wiring.connect(m, streams.sent, switch.sent)
         wiring.connect(m, switch.received, streams.received)
         m.d.comb += [
-            switch.soon_ready.eq(streams.receiver.soon_ready),
+            switch.pace.eq(streams.receiver.pace),
             streams.sink_bytes.eq(switch.sink_bytes),
             streams.source_bytes.eq(switch.source_bytes),
         ]

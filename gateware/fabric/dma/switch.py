@@ -1,7 +1,7 @@
 """Joins the engine to one sink and one source, of all that are attached."""
 
 from amaranth import Cat, DomainRenamer, Module, Signal, Value
-from amaranth.lib import wiring
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
@@ -11,6 +11,8 @@ from litegf.gateware.fabric.dma.registers import Register
 from litegf.gateware.fabric.stream import Stream
 
 SYMBOL_BYTES = range(WORD_BYTES + 1)
+# In the fast clock this stands for the `ready` of `received`, whose symbols are all taken.
+PACE = data.StructLayout({"has_room": 1, "at_final": 1, "stops_at_report": 1})
 
 
 class Switch(wiring.Component):
@@ -25,7 +27,7 @@ class Switch(wiring.Component):
                 "source": In(number),
                 "sent": In(layout.symbols(In)),
                 "received": Out(layout.symbols(Out)),
-                "soon_ready": In(1),  # in the fast clock: the next `ready` of `received`
+                "pace": In(PACE),
                 "sink_bytes": Out(SYMBOL_BYTES, init=layout.widest(In)),
                 "source_bytes": Out(SYMBOL_BYTES, init=layout.widest(Out)),
                 **layout.stream_members,
@@ -34,7 +36,7 @@ class Switch(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        sent, received = self.sent, self.received
+        sent, received, pace = self.sent, self.received, self.pace
         for number, each in self._layout.numbered(In).items():
             sink = getattr(self, each.name)
             m.d.comb += [
@@ -45,6 +47,7 @@ class Switch(wiring.Component):
             ]
             with m.If(_chosen(m, self.sink, number, self.sink_bytes, each)):
                 m.d.comb += [sink.valid.eq(sent.valid), sent.ready.eq(sink.ready)]
+        offers = []
         for index, (number, each) in enumerate(self._layout.numbered(Out).items()):
             source = getattr(self, each.name)
             chosen = _chosen(m, self.source, number, self.source_bytes, each)
@@ -55,13 +58,16 @@ class Switch(wiring.Component):
                     received.p.sideband.eq(Cat(source.p[name] for name in sideband_fields(each))),
                     received.p.report.eq(source.p[report_field(each)]),
                 ]
-            with m.If(chosen):
-                m.d.comb += received.valid.eq(source.valid)
             if self._layout.in_step:
-                # A core's whole pipeline may wait on this, so each has a register of its own.
-                m.d.sync += source.ready.eq(chosen & self.soon_ready)
+                # The cores lie far apart, so each `ready` is a register that follows its own core.
+                taken = source.valid & source.ready
+                stops = pace.at_final | source.p[report_field(each)] & pace.stops_at_report
+                m.d.sync += source.ready.eq(chosen & pace.has_room & ~(taken & stops))
+                offers.append(taken)
             else:
                 m.d.comb += source.ready.eq(chosen & received.ready)
+                offers.append(chosen & source.valid)
+        m.d.comb += received.valid.eq(Cat(offers).any())
         return m
 
 

@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
 from litegf.gateware.fabric.dma.layout import Layout
 from litegf.gateware.fabric.dma.ring import Ring
-from litegf.gateware.fabric.dma.switch import SYMBOL_BYTES
+from litegf.gateware.fabric.dma.switch import PACE, SYMBOL_BYTES
 from litegf.gateware.fabric.port import WORD_BITS
 
 _SHARED = {
@@ -116,7 +116,7 @@ class Receiver(wiring.Component):
             {
                 **_SHARED,
                 "stream": In(layout.symbols(Out)),
-                "soon_ready": Out(1),  # in the fast clock: the stream's next `ready`
+                "pace": Out(PACE),
                 "wants_two": Out(1),
                 "word": Out(WORD_BITS),
                 "lanes": Out(WORD_BYTES),  # the bytes of `word` that belong to the buffer
@@ -139,12 +139,11 @@ class Receiver(wiring.Component):
         remnant = ring.words == 0
         final, reports = taken == self.symbols, source.p.report & self.keeps_statuses
         has_room = receiving & ring.roomy & ~self.wants_status
-        if self._in_step:
-            m.d.comb += self.soon_ready.eq(has_room & ~(take & (final | reports)))
-            m.d.sync += source.ready.eq(self.soon_ready)
-        else:
-            m.d.comb += source.ready.eq(has_room)
         m.d.comb += [
+            self.pace.has_room.eq(has_room),
+            self.pace.at_final.eq(final),
+            self.pace.stops_at_report.eq(self.keeps_statuses),
+            source.ready.eq(1 if self._in_step else has_room),
             take.eq(source.valid & source.ready),
             ring.clear.eq(self.start),
             ring.offset.eq(self.offset),
@@ -169,13 +168,11 @@ class Receiver(wiring.Component):
             m.d.sync += first_word.eq(0)
         with m.If(self.moved_status):
             m.d.sync += self.wants_status.eq(0)
+        # `take` comes too late in the cycle to enable these registers.
+        with m.If(receiving & ~self.wants_status):
+            m.d.sync += [symbol.eq(source.p.data), self.status.eq(source.p.sideband)]
         with m.If(take):
-            m.d.sync += [
-                symbol.eq(source.p.data),
-                receiving.eq(~final),
-                self.status.eq(source.p.sideband),
-                self.wants_status.eq(reports),
-            ]
+            m.d.sync += [receiving.eq(~final), self.wants_status.eq(reports)]
         with m.If(self.start):
             m.d.sync += [receiving.eq(1), first_word.eq(1)]
         with m.If(self.wiping):
