@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from litegf.soc.boards.timing import Clocks, Timing
@@ -60,10 +61,10 @@ def progress(log: str) -> str:
     if step == "routing" and (passes := [int(wires) for wires in _CONTESTED.findall(log)]):
         left = f"routing: pass {len(passes)} left {passes[-1]:,} wires contested"
         if late := [int(connections) for connections in _LATE.findall(log)]:
-            if _is_stuck([sum(pair) for pair in zip(passes, late, strict=False)]):
-                raise BeyondRepairError(f"{late[-1]:,} connections stay too slow")
-            return f"{left}, and {late[-1]:,} connections late"
-        if _is_stuck(passes):
+            left += f", and {late[-1]:,} connections late"
+        if _is_stuck([sum(pair) for pair in zip_longest(passes, late, fillvalue=0)]):
+            if any(late[-_FRUITLESS_PASSES:]):
+                raise BeyondRepairError("some connections stay too slow")
             raise tools.BuildError(
                 f"after {len(passes)} passes the router is stuck, with {passes[-1]:,} wires that "
                 f"several nets need. {_TOO_DENSE}"

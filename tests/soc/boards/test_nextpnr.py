@@ -79,11 +79,13 @@ def test_progress_tells_the_step_and_stops_a_router_that_is_stuck():
 
 
 def test_a_repair_of_timing_is_given_up_once_it_gains_nothing():
-    def progress(*late):
-        lines = (f"Info:     iter=1 wires=9 overused=0 overuse=0 tmgfail={n}" for n in late)
+    def progress(*late, wires=0):
+        lines = (f"Info:     iter=1 wires=9 overused={wires} overuse=0 tmgfail={n}" for n in late)
         return nextpnr.progress("\n".join([PLACING, ROUTING, *lines]))
 
     assert progress(*range(200, 100, -1)).endswith("0 wires contested, and 101 connections late")
     assert progress(*[7] * 70, 0).endswith("and 0 connections late")
     with pytest.raises(nextpnr.BeyondRepairError):
         progress(*[7] * 70)
+    with pytest.raises(BuildError, match="too dense"):
+        progress(*[0] * 70, wires=5)
