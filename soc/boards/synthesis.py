@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from litegf.soc.boards.artix7 import fan_out
+from litegf.soc.boards.artix7 import fan_out, twin_inputs
 from litegf.soc.boards.board import Device
 from litegf.soc.boards.netlist import Netlist
 from litegf.soc.build import yosys
@@ -38,9 +38,9 @@ def synthesize(
         yosys.run("Synthesising", script, folder, TOP)
         if apart and device.family == "artix7":
             netlist = Netlist.read(folder / NETLIST, TOP)
-            netlist.merge_twin_inputs()
+            twin_inputs.merge(netlist)
             fan_out.share_loads(netlist)
             netlist.write(folder / NETLIST)
 
-    method: list[str | Path] = [yosys.version(), Path(fan_out.__file__)]
+    method: list[str | Path] = [yosys.version(), Path(fan_out.__file__), Path(twin_inputs.__file__)]
     return cached("netlist", [identity, *memories.values(), *script, *method], build)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from litegf.soc.boards.artix7 import fan_out, hazards
+from litegf.soc.boards.artix7 import fan_out, hazards, twin_inputs
 from litegf.soc.boards.netlist import Netlist
 from litegf.soc.build import yosys
 from litegf.soc.build.tools import BuildError
@@ -41,7 +41,7 @@ def test_a_lut_that_takes_a_net_twice_becomes_a_smaller_one():
     lut = cell("LUT3", INIT="11001010")  # I2 ? I1 : I0
     lut["connections"] = {"I0": [7], "I1": [8], "I2": [7], "O": [9]}
     netlist = Netlist({"lut": lut})
-    netlist.merge_twin_inputs()
+    twin_inputs.merge(netlist)
     assert (lut["type"], lut["parameters"]["INIT"]) == ("LUT2", "1000")
     assert lut["connections"] == {"I0": [7], "I1": [8], "O": [9]}
     hazards.check(netlist)
