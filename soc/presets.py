@@ -106,7 +106,11 @@ _CONTENTS = {
         omit=("bench", "completion", "history", "nand", "sha2", "unrolled", "wide"),
     ),
     "link": Preset(
-        cores=(_core("fec", code="ccsds", depth=5), _core("aesgcm")),
+        cores=(
+            _core("fec", code="ccsds", depth=5),
+            _core("aesgcm"),
+            _core("channel", code="ccsds", depth=5),
+        ),
         code_kib=72,
         data_kib=64,
         omit=("bench",),
@@ -136,11 +140,9 @@ _CONTENTS = {
     ),
 }
 
-# On Artix-7. In `link`, the limit is the way from aesgcm's `valid` to the DMA's next `ready`.
-_CPU_HERTZ = dict.fromkeys(_CONTENTS, 80_000_000) | {"link": 75_000_000, "full": 60_000_000}
-PRESETS = {
-    name: replace(_CONTENTS[name], sys_clk_freq=hertz, core_clk_freq=2 * hertz)
-    for name, hertz in _CPU_HERTZ.items()
+PRESETS = {  # on Artix-7
+    name: replace(contents, sys_clk_freq=80_000_000, core_clk_freq=160_000_000)
+    for name, contents in _CONTENTS.items()
 }
 
 # An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 70.
