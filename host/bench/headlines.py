@@ -26,6 +26,7 @@ class Headline:
     job: str
     cell: tuple[str, str, str]  # of our cycles: SUITE.BENCHMARK, the row and the column
     again: Callable[[Lab], float]  # the quickest way to those cycles, for the tests
+    timed_in: str = ""  # the table with this job's row in µs, on a board's preset
     cores: tuple[str, ...]  # our area is the sum of the first rows of their `area` tables
     # For work without the CPU: the table and the row of its area and its routed clock.
     alone: tuple[str, str] | None = None
@@ -39,9 +40,9 @@ class Headline:
         return next((figure.value * CYCLES[figure.unit] for figure in found), 0)
 
     def first_call(self, tables: Iterable[Table]) -> float:
-        """In microseconds, on a board's preset. 0 if no table has such a row for this job."""
-        figures = (f for table in tables for f in table.figures if f.unit == "µs")
-        return next((figure.value for figure in figures if figure.what == self.job), 0)
+        """In microseconds. 0 if they are not among these figures."""
+        figures = (f for table in tables if table.name == self.timed_in for f in table.figures)
+        return next((f.value for f in figures if (f.what, f.unit) == (self.job, "µs")), 0)
 
     def hardware(self, tables: Iterable[Table]) -> list[Figure]:
         """Empty if any part is not among these figures."""
@@ -75,7 +76,8 @@ def _beside(peer: Peer, cycles: float, microseconds: float) -> list[str]:
         time, ratio, basis = duration(peer.microseconds), microseconds / peer.microseconds, ""
     else:
         time, ratio, basis = f"{number(peer.cycles)} cycles", cycles / peer.cycles, " in cycles"
-    verdict = f"{rounded(ratio, 2)}× slower" if ratio > 1 else f"{rounded(1 / ratio, 2)}× faster"
+    factor = rounded(max(ratio, 1 / ratio), 2)
+    verdict = "level" if factor == "1" else f"{factor}× {'slower' if ratio > 1 else 'faster'}"
     return [f"{peer.source.label}, {peer.platform}", time, peer.area or "unknown", verdict + basis]
 
 

@@ -23,16 +23,18 @@ ARTIX_BUILDS = {
 LUT_LIMIT, BLOCK_RAM_LIMIT = 65, 95  # per cent
 
 
-def built(board: str, preset: str) -> Report:
+def built(board: str, preset: str, seed: int = 1) -> Report:
     chosen = BOARDS[board].chosen_preset(Namespace(preset=preset))
     folder = cache.root() / f"board-{board}-{preset}"
-    return flow.build(flow.Design(board=BOARDS[board], preset=chosen), folder, show=lambda _: None)
+    design = flow.Design(board=BOARDS[board], preset=chosen, seed=seed)
+    return flow.build(design, folder, show=lambda _: None)
 
 
-def _clocks(what: str, report: Report) -> list[Figure]:
+def _clocks(what: str, *reports: Report) -> list[Figure]:
+    """The lowest of each."""
     clocks = (
-        ("CPU", report.routed_mhz, report.clock_hz),
-        ("Cores", report.routed_core_mhz, report.core_clock_hz),
+        ("CPU", min(each.routed_mhz or 0 for each in reports), reports[0].clock_hz),
+        ("Cores", min(each.routed_core_mhz or 0 for each in reports), reports[0].core_clock_hz),
     )
     return [
         Figure(what, routed, "MHz", "routed", at_least=hertz / 1e6, column=column)
@@ -46,17 +48,21 @@ def artix_7(lab: Lab) -> Table:
     lab.uses("gateware", "soc", "targets")
     figures = []
     for preset, board in ARTIX_BUILDS.items():
-        report, capacity = built(board, preset), BOARDS[board].device.capacity
-        total, what = report.total, f"`{preset}` on `{board}`"
+        reports = [built(board, preset, seed) for seed in ((1,) if preset == "full" else (1, 2, 3))]
+        total, capacity = reports[0].total, BOARDS[board].device.capacity
+        what = f"`{preset}` on `{board}`"
         luts = _percent(total.luts, capacity.luts)
         block_rams = _percent(total.block_rams, capacity.block_rams)
         figures += [
             *area_row(what, total),
             Figure(what, luts, "% of LUTs", "synthesised", at_most=LUT_LIMIT),
             Figure(what, block_rams, "% of block RAM", "synthesised", at_most=BLOCK_RAM_LIMIT),
-            *_clocks(what, report),
+            *_clocks(what, *reports),
         ]
-    note = "Each is asked for its own clocks, with seed 1. The router stops once it meets them."
+    note = (
+        "The lowest clocks of seeds 1 to 3, and those of seed 1 for `full`. The router stops once "
+        "it meets the preset's own."
+    )
     return Table("Whole SoCs on Artix-7", figures, note=note, rows="Preset")
 
 

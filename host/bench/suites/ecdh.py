@@ -98,6 +98,7 @@ _REBEIRO = Source("Rebeiro et al.", "CHES 2012.", second_hand=True)
 HEADLINES = (
     Headline(
         job="K-233 scalar product",
+        timed_in="times.binary",
         cell=("ecdh.speed", "K-233", "Generator"),
         again=lambda lab: lab.shell.command("ecdh K-233 3").cycles,
         cores=("gf2m",),

@@ -189,6 +189,7 @@ BENCHMARKS = (products, squares_and_inverses, between_registers, paper_speed, ar
 HEADLINES = (
     Headline(
         job="Product in GF(2^233)",
+        timed_in="times.binary",
         cell=("gf2m.products", "m = 233", "`gf2m mul`"),
         again=lambda lab: _run(lab.shell, "mul", STANDARD_FIELDS[233]).cycles,
         cores=("gf2m",),

@@ -69,6 +69,7 @@ _SCHOEFFEL = Source(
 HEADLINES = (
     Headline(
         job="HQC-1 decapsulation",
+        timed_in="times.hqc",
         cell=("hqc.levels", "HQC-1", OPERATIONS["decaps"]),
         again=lambda lab: lab.report("hqc")["hqc1_decaps"],
         cores=("polymul", "simd", "keccak", "hqc"),

@@ -199,6 +199,7 @@ _BAGHERI = Source(
 HEADLINES = (
     Headline(
         job="X25519",
+        timed_in="times.prime",
         cell=("mpint.x25519", "X25519", ""),
         again=lambda lab: x25519(lab).figures[0].value,
         cores=("mpint",),
@@ -209,6 +210,7 @@ HEADLINES = (
     ),
     Headline(
         job=_ACTION,
+        timed_in="mpint.csidh",
         cell=("mpint.csidh", _ACTION, ""),
         again=_action,
         cores=("mpint",),

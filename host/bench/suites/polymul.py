@@ -124,6 +124,7 @@ BENCHMARKS = (products, other_calls, *_PAPERS_BUILDS, area)
 HEADLINES = (
     Headline(
         job=f"{LARGEST:,}-bit product",
+        timed_in="times.binary",
         cell=("polymul.products", f"P = {LARGEST:,}", "In the core"),
         again=lambda lab: int(lab.shell.command(f"poly mul {LARGEST} 3 5")["core_cycles"]),
         cores=("polymul",),

@@ -93,6 +93,7 @@ _CORTEX_M4 = Source("P256-Cortex-M4", "The README of github.com/Emill/P256-Corte
 HEADLINES = (
     Headline(
         job="P-256 verification",
+        timed_in="times.prime",
         cell=("signatures.prime_curves", "P-256", "Verify"),
         again=lambda lab: _prime_curve_cycles(Client(lab.shell), PRIME_CURVES[0])["Verify"],
         cores=("mpint",),

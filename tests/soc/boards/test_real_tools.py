@@ -27,16 +27,16 @@ pytestmark = pytest.mark.long
 
 
 @pytest.mark.parametrize(("preset", "board"), boards.ARTIX_BUILDS.items())
-def test_preset_builds_and_leaves_room(preset, board, tmp_path):
+def test_preset_builds_at_its_clocks(preset, board, tmp_path):
     device = BOARDS[board].device
     report = flow.build(flow.Design(board=BOARDS[board], preset=PRESETS[preset]), tmp_path)
-    assert report.routed_mhz >= 50 and "nextpnr" in report.tools[1]
-    assert 100 * report.total.luts <= boards.LUT_LIMIT * device.capacity.luts
-    assert 100 * report.total.block_rams <= boards.BLOCK_RAM_LIMIT * device.capacity.block_rams
+    assert 1e6 * report.routed_mhz >= PRESETS[preset].sys_clk_freq
+    assert 1e6 * report.routed_core_mhz >= PRESETS[preset].core_clk_freq
+    assert "nextpnr" in report.tools[1]
     assert set(report.cores) == {core.name for core in PRESETS[preset].cores}
     for name, used in report.cores.items():
         assert used.luts > (200 if name == "modmul" else 500), name
-    assert report.cores["fec" if preset == "link" else "polymul"].block_rams > 0
+    assert report.cores[PRESETS[preset].cores[0].name].block_rams > 0
     assert_bitstream_holds_its_frames(OpenXc7(device), device, tmp_path / "gateware")
 
 
