@@ -38,12 +38,23 @@ def _montgomery(modulus: int, bits: int) -> tuple[int, ...]:
     return modulus, pow(-modulus, -1, 1 << bits), pow(4, bits, modulus)
 
 
+def _rows(curve: PrimeCurve | EdwardsCurve, bits: int) -> list[int]:
+    """The comb as mpint's programs take it: x and y in Montgomery form, or Edwards points that
+    are prepared, with Z = 1/2."""
+    entries: list[tuple[int, ...]]
+    if isinstance(curve, PrimeCurve):
+        entries = [(x << bits, y << bits) for x, y in _comb(curve, bits)]
+    else:
+        half = pow(2, -1, curve.p)
+        entries = [((y + x) * half, (y - x) * half, curve.d * x * y) for x, y in _comb(curve, bits)]
+    return [n % curve.p for row in zip(*entries, strict=True) for n in row]
+
+
 def _numbers(curve: PrimeCurve | EdwardsCurve, *own: int) -> Constant:
-    """The words of p, the order, the curve's `own` numbers, and then each entry's x and y."""
+    """The words of p, the order, the curve's `own` numbers, and then the comb's rows."""
     bits = -(-curve.p.bit_length() // WORD_BITS) * WORD_BITS
     p = _montgomery(curve.p, bits) if isinstance(curve, PrimeCurve) else (curve.p,)
-    entries = (n for point in _comb(curve, bits) for n in point)
-    numbers = [*p, *_montgomery(curve.order, bits), *own, *entries]
+    numbers = [*p, *_montgomery(curve.order, bits), *own, *_rows(curve, bits)]
     return tuple(
         n >> low & (1 << WORD_BITS) - 1 for n in numbers for low in range(0, bits, WORD_BITS)
     )

@@ -26,21 +26,51 @@ void lgf_field_load(struct lgf_fp *field, unsigned d, const uint32_t *value) {
     lgf_mpint_mul(d, d, LGF_FIELD_R_SQUARED);
 }
 
-static void raise_to_the_scalar(unsigned d, unsigned x, unsigned count) {
-    lgf_mpint_copy(LGF_MPINT_POWER_X, x);
-    lgf_mpint_run(LGF_MPINT_PROGRAM_POWER, count * LGF_DIGITS_IN_A_WORD, false);
-    lgf_mpint_copy(d, LGF_MPINT_POWER_X);
+enum { POWER = LGF_MPINT_POWER_X, FACTOR = LGF_MPINT_POWER_LOW };
+
+static void square(unsigned times) {
+    while (times--)
+        lgf_mpint_sqr(POWER, POWER);
+}
+
+/* The curves' exponents are mostly words of all ones or of zeros, which take one product or none,
+ * where the program takes eight. `less` comes off the lowest word. */
+static void power(unsigned d, unsigned x, const uint32_t *exponent, unsigned count, unsigned less) {
+    enum { FOUR_ONES = 15, ALL_ONES }; /* the entries with x to those powers */
+    lgf_mpint_copy(POWER, x);
+    lgf_mpint_run(LGF_MPINT_PROGRAM_POWER_TABLE, 0, false);
+    lgf_mpint_recall(POWER, FOUR_ONES);
+    for (unsigned ones = 4; ones < 32; ones *= 2) {
+        lgf_mpint_copy(FACTOR, POWER);
+        square(ones);
+        lgf_mpint_mul(POWER, POWER, FACTOR);
+    }
+    lgf_mpint_stash(ALL_ONES, POWER);
+    if (count > 1 && exponent[count - 1] == UINT32_MAX)
+        count--;
+    else
+        lgf_mpint_copy(POWER, LGF_FP_ONE);
+    while (count--) {
+        uint32_t word = exponent[count] - (count ? 0 : less);
+        if (word && ~word) {
+            lgf_mpint_op_scalar(0, word);
+            lgf_mpint_run(LGF_MPINT_PROGRAM_POWER_DIGITS, LGF_DIGITS_IN_A_WORD, false);
+            continue;
+        }
+        lgf_mpint_recall(FACTOR, ALL_ONES);
+        square(32);
+        if (word)
+            lgf_mpint_mul(POWER, POWER, FACTOR);
+    }
+    lgf_mpint_copy(d, POWER);
 }
 
 void lgf_field_power(unsigned d, unsigned x, const uint32_t *exponent, unsigned count) {
-    lgf_mpint_set_scalar(exponent, count);
-    raise_to_the_scalar(d, x, count);
+    power(d, x, exponent, count, 0);
 }
 
 void lgf_field_invert(unsigned d, unsigned x, const uint32_t *modulus, unsigned count) {
-    lgf_mpint_set_scalar(modulus, count);
-    lgf_mpint_op_scalar(count - 1, modulus[0] - 2);
-    raise_to_the_scalar(d, x, count);
+    power(d, x, modulus, count, 2);
 }
 
 /* a + (b ^ flip) + (flip & 1). The carry comes from the top bits, as a comparison could branch. */

@@ -27,7 +27,7 @@ enum { LGF_FIELD_NUMBERS = 3 };
 /* lgf_fp_load, for a value that has only the modulus's words. */
 void lgf_field_load(struct lgf_fp *field, unsigned d, const uint32_t *value);
 
-/* d = x to a power. Overwrites the last three registers, and the first 16 entries of the table. */
+/* d = x to a power. Overwrites the last three registers, and the first 17 entries of the table. */
 void lgf_field_power(unsigned d, unsigned x, const uint32_t *exponent, unsigned count);
 /* d = 1/x modulo a prime whose lowest word isn't 1, and 0 for 0. Likewise. */
 void lgf_field_invert(unsigned d, unsigned x, const uint32_t *modulus, unsigned count);

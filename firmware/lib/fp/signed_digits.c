@@ -22,3 +22,13 @@ void lgf_set_signed_digits(uint32_t *k, unsigned count, uint32_t negate, bool co
         lgf_mpint_op_scalar(count - 1 - i, entries | negative);
     }
 }
+
+/* A row at a time, since a write waits for every operation before it. */
+void lgf_set_comb(const uint32_t *numbers, unsigned rows, unsigned count) {
+    for (unsigned entry = 0; entry < rows * LGF_DIGIT_VALUES;) {
+        for (unsigned i = 0; i < LGF_DIGIT_VALUES; i++, numbers += count)
+            lgf_mpint_write(i, numbers, count);
+        for (unsigned i = 0; i < LGF_DIGIT_VALUES; i++)
+            lgf_mpint_stash(entry++, i);
+    }
+}

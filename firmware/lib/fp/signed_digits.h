@@ -17,3 +17,7 @@ enum { LGF_DIGIT_NEGATIVE = LGF_DIGIT_VALUES };
 /* Gives the core the digits of k, or of k + 1 if it is even; or, with a `negate` of all ones, their
  * negatives. Overwrites k, whose `count` is a multiple of 4. */
 void lgf_set_signed_digits(uint32_t *k, unsigned count, uint32_t negate, bool comb);
+
+/* Gives the core a comb's table: `rows` rows of LGF_DIGIT_VALUES numbers, each of `count` words.
+ * Overwrites that many registers, from the first. */
+void lgf_set_comb(const uint32_t *numbers, unsigned rows, unsigned count);

@@ -2,7 +2,7 @@
 
 An Edwards point is in the extended coordinates of RFC 8032, section 5.1.4: x = X/Z, y = Y/Z and
 xy = T/Z. Its formulas are right for every pair of points. One that is to be added is *prepared*,
-as Y + X, Y − X, 2Z and 2dT, and the table has a row for each of these. A scalar's digits are those
+as Y + X, Y − X, 2dT and 2Z, and the table has a row for each of these. A scalar's digits are those
 of firmware/lib/fp/signed_digits.h.
 """
 
@@ -23,6 +23,7 @@ from litegf.gateware.mpint.programs.language import (
     mul,
     recall,
     scale,
+    select,
     sqr,
     sqr_either,
     stash,
@@ -30,7 +31,7 @@ from litegf.gateware.mpint.programs.language import (
     swap,
 )
 
-X, Y, Z, T, PLUS, MINUS, TWO_Z, TWO_D_T, A, B, C, D, E, F, G, H, TWO_D, ZERO, KEPT = range(19)
+X, Y, Z, T, PLUS, MINUS, TWO_D_T, TWO_Z, A, B, C, D, E, F, G, H, TWO_D, ZERO, KEPT = range(19)
 # The ladder's second point, the difference's x, and the curve's constant.
 OTHER_X, OTHER_Z, U, A24 = PLUS, MINUS, TWO_Z, TWO_D_T
 SHARED_WITH_C = "X Y Z T A B E F H U A24 TWO_D ZERO"
@@ -96,43 +97,40 @@ def x25519() -> Iterator[Steps]:
     yield mul(X, X, A)
 
 
-def _finish() -> Steps:
+def _finish() -> list[int]:
     """A doubling doesn't read T, so `_WITH_T` follows only where a sum does."""
     return [mul(Y, G, H), mul(X, E, F), mul(Z, F, G)]
 
 
 _WITH_T = mul(T, E, H)
+_NEGATED = sub(C, ZERO, TWO_D_T)
 
 
-def _twice() -> Iterator[Steps]:
-    yield add(E, X, Y)
-    yield sqr(B, Y)
-    yield sqr(A, X)
-    yield sqr(F, Z)
-    yield sqr(E, E)
-    yield add(H, A, B)
-    yield sub(G, A, B)
-    yield add(F, F, F)
-    yield sub(E, H, E)
-    yield add(F, F, G)
-    yield _finish()
+def _begin_twice() -> Iterator[Steps]:
+    yield [sqr(B, Y), add(E, X, Y), sqr(A, X), sqr(F, Z), sqr(E, E)]
+    yield [add(H, A, B), sub(G, A, B), add(F, F, F), sub(E, H, E), add(F, F, G)]
 
 
-def _add() -> Iterator[Steps]:
+def _twice() -> Steps:
+    return [call(_begin_twice()), _finish()]
+
+
+def _add() -> Steps:
     """Adds the prepared point, or its negative if the condition holds."""
-    yield add(B, Y, X)
-    yield sub(A, Y, X)
-    yield swap(PLUS, MINUS)
-    yield mul(D, Z, TWO_Z)
-    yield mul(C, T, TWO_D_T)
-    yield mul(B, B, PLUS)
-    yield add(G, D, C)
-    yield sub(F, D, C)
-    yield mul(A, A, MINUS)
-    yield swap(F, G)
-    yield add(H, B, A)
-    yield sub(E, B, A)
-    yield _finish()
+    return [_NEGATED, mul(Z, Z, TWO_Z), call(_end_add())]
+
+
+def _end_add() -> Iterator[Steps]:
+    yield [select(C, TWO_D_T, C), swap(PLUS, MINUS), sub(A, Y, X), add(B, Y, X)]
+    yield [mul(C, T, C), mul(B, B, PLUS), mul(A, A, MINUS)]
+    yield [sub(F, Z, C), add(G, Z, C), add(H, B, A), sub(E, B, A)]
+    yield [mul(Z, F, G), mul(Y, G, H), mul(X, E, F)]
+
+
+def _twice_and_add_affine() -> Iterator[Steps]:
+    """For a prepared point with 2Z = 1."""
+    y, x, z = _finish()
+    yield [call(_begin_twice()), y, _WITH_T, _NEGATED, x, z, call(_end_add())]
 
 
 def _prepare() -> Steps:
@@ -143,18 +141,20 @@ def _stash() -> Steps:
     return [call(_prepare()), (stash(row, PLUS + row) for row in range(4))]
 
 
+def _recall(rows: int) -> Steps:
+    return [recall(PLUS + row, row) for row in reversed(range(rows))]
+
+
 def _add_entry() -> Steps:
-    return [(recall(PLUS + row, row) for row in range(4)), call(_add())]
+    return [_recall(4), _add()]
 
 
-def _multiply(doublings: int) -> Iterator[Steps]:
-    yield [copy(X, ZERO), copy(Y, ONE), copy(Z, ONE), copy(T, ZERO), NEXT_DIGIT, call(_add_entry())]
-    yield repeat(COUNT, repeat(doublings, _twice()), _WITH_T, NEXT_DIGIT, call(_add_entry()))
-    yield _WITH_T
+def _neutral() -> Steps:
+    return [copy(X, ZERO), copy(Y, ONE), copy(Z, ONE), copy(T, ZERO)]
 
 
 def _add_kept() -> Steps:
-    return [copy(PLUS, KEPT, 4), FIRST_ENTRY, call(_add()), _WITH_T]
+    return [_WITH_T, copy(PLUS, KEPT, 4), FIRST_ENTRY, _add()]
 
 
 def edwards_table() -> Iterator[Steps]:
@@ -166,19 +166,20 @@ def edwards_table() -> Iterator[Steps]:
 
 def edwards_times() -> Iterator[Steps]:
     """Keeps the multiple by `count` + 1 digits. `flag` adds the entry of one more, undoubled."""
-    yield _multiply(4)
+    yield [call(_neutral()), NEXT_DIGIT, call(_add_entry())]
+    yield repeat(COUNT, repeat(4, _twice()), _WITH_T, NEXT_DIGIT, call(_add_entry()))
+    yield _WITH_T
     yield when(FLAG, NEXT_DIGIT, call(_add_entry()), _WITH_T)
     yield [call(_prepare()), copy(KEPT, PLUS, 4)]
 
 
 def edwards_comb() -> Iterator[Steps]:
-    """The multiple by `count` + 1 digits of a comb, whose x and y are in the table's first rows.
+    """The multiple by `count` digits of a comb, whose points are prepared with 2Z = 1.
 
     `flag` adds the kept point. It leaves x and y in X and Y.
     """
-    entry = [recall(X, 0), recall(Y, 1), copy(Z, ONE), mul(T, X, Y)]
-    yield repeat(ROW, entry, call(_stash()), NEXT_ENTRY)
-    yield _multiply(1)
+    yield call(_neutral())
+    yield repeat(COUNT, NEXT_DIGIT, _recall(3), _twice_and_add_affine())
     yield when(FLAG, _add_kept())
     yield [call(_invert()), mul(X, X, A), mul(Y, Y, A)]
 

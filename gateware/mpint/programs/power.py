@@ -18,15 +18,18 @@ from litegf.gateware.mpint.programs.language import (
 )
 
 LOW, HIGH, X = range(ONE - 3, ONE)
-SHARED_WITH_C = "X"
+SHARED_WITH_C = "LOW X"
 
 
-def power() -> Iterator[Steps]:
-    """Raises X to the scalar's first `count` digits. Overwrites the table's first two rows."""
+def power_table() -> Iterator[Steps]:
+    """Fills the table's first two rows with the powers of X, from the 0th."""
     yield copy(LOW, ONE)
     for row in range(2):
         yield repeat(ROW, stash(row, LOW), mul(LOW, LOW, X), NEXT_ENTRY)
-    yield copy(X, ONE)
+
+
+def power_digits() -> Iterator[Steps]:
+    """X is a power of that base. Appends the scalar's first `count` digits to its exponent."""
     yield repeat(
         COUNT,
         NEXT_DIGIT,
@@ -41,4 +44,4 @@ def power() -> Iterator[Steps]:
     )
 
 
-PROGRAMS = (power,)
+PROGRAMS = (power_table, power_digits)

@@ -34,64 +34,49 @@ KEPT = ASIDE + 4  # is left alone, like the two after it
 SHARED_WITH_C = "X Y Z U DOUBLE A KEPT"
 
 
-def _twice() -> Iterator[Steps]:
+def _begin_twice() -> Iterator[Steps]:
     """With m = 3X² + aZ⁴ and s = 4XY², the double is (m² − 2s, m(3s − m²) − 8Y⁴, 2YZ)."""
     yield when(FLAG, copy(ZZ, ZERO))
-    yield sub(A, X, ZZ)
-    yield add(B, X, ZZ)
-    yield add(C, Y, Y)
-    yield add(D, X, X)
-    yield mul(A, A, B)
-    yield mul(E, C, Y)
-    yield add(B, A, A)
-    yield mul(Z, Z, C)
-    yield mul(D, D, E)  # s
-    yield add(A, A, B)  # m
-    yield sqr(F, E)
-    yield add(G, D, D)
-    yield sqr(H, A)
-    yield add(D, D, G)
-    yield sqr(ZZ, Z)
-    yield sub(D, D, H)
-    yield add(F, F, F)
-    yield sub(X, H, G)
-    yield mul(Y, A, D)
-    yield sub(Y, Y, F)
+    yield [add(B, X, ZZ), sub(A, X, ZZ), add(D, X, X), add(C, Y, Y)]
+    yield [mul(A, A, B), mul(E, C, Y), add(B, A, A), mul(Z, Z, C)]
+    yield [add(A, A, B), mul(D, D, E)]  # m and s
+    yield [sqr(H, A), sqr(ZZ, Z)]
 
 
-def _add(*, affine: bool = False) -> Iterator[Steps]:
-    """Adds (U, V, W), or its negative if the condition holds. With `affine`, W is taken to be 1.
+def _twice() -> Iterator[Steps]:
+    yield call(_begin_twice())
+    yield [add(G, D, D), sub(D, D, H), sqr(F, E), add(D, D, G), sub(X, H, G), add(F, F, F)]
+    yield [mul(Y, A, D), sub(Y, Y, F)]
+
+
+def _add() -> Iterator[Steps]:
+    """Adds (U, V, W), or its negative if the condition holds.
 
     Both points go over one denominator, where their coordinates differ by h and r. The sum is then
     (r² − h³ − 2Xh², r(Xh² − that) − Yh³, Zh). Equal points give (0, 0, 0), and opposite ones Z = 0
     alone.
     """
-    yield mul(G, Z, ZZ)
-    yield sub(H, ZERO, V)
-    yield mul(C, U, ZZ)
-    yield select(H, V, H)
-    if not affine:
-        yield [sqr(E, W), mul(Y, Y, W), mul(X, X, E), mul(Y, Y, E), mul(Z, Z, W)]
-    yield call(_add_scaled())
+    yield [mul(G, Z, ZZ), sub(H, ZERO, V), sqr(E, W), mul(C, U, ZZ), select(H, V, H)]
+    yield [mul(Y, Y, W), mul(X, X, E), mul(Y, Y, E)]
+    yield [sub(C, C, X), mul(B, H, G), sqr(A, C), mul(Z, Z, W)]
+    yield call(_end_add())
 
 
-def _add_scaled() -> Iterator[Steps]:
-    yield sub(C, C, X)  # h
-    yield mul(B, H, G)
-    yield sqr(A, C)
+def _end_add() -> Iterator[Steps]:
+    """From h in C, h² in A, and the other point's Y in B."""
     yield sub(B, B, Y)  # r
-    yield mul(D, X, A)
-    yield mul(A, A, C)
-    yield sqr(E, B)
-    yield add(F, A, D)
-    yield sub(E, E, D)
-    yield mul(Z, Z, C)
-    yield sub(X, E, F)
-    yield mul(Y, Y, A)
-    yield sub(D, D, X)
-    yield sqr(ZZ, Z)
-    yield mul(D, D, B)
-    yield sub(Y, D, Y)
+    yield [mul(D, X, A), sqr(E, B), mul(A, A, C), sub(E, E, D), mul(Z, Z, C)]
+    yield [add(F, A, D), sub(D, D, E), mul(Y, Y, A), add(D, D, F), sqr(ZZ, Z)]
+    yield [mul(D, D, B), sub(X, E, F), sub(Y, D, Y)]
+
+
+def _twice_and_add_affine() -> Iterator[Steps]:
+    """`_twice`, and `_add` for W = 1, where each fills the other's waits."""
+    yield call(_begin_twice())
+    yield [sub(B, ZERO, V), sqr(F, E), add(G, D, D), sub(D, D, H), mul(C, U, ZZ), add(D, D, G)]
+    yield [sub(X, H, G), mul(G, Z, ZZ), add(F, F, F), sub(C, C, X), select(V, V, B)]
+    yield [mul(Y, A, D), mul(B, V, G), sub(Y, Y, F), sqr(A, C)]
+    yield call(_end_add())
 
 
 def _recall(to: int, rows: int = 3) -> Steps:
@@ -113,9 +98,10 @@ def _add_any() -> Iterator[Steps]:
 
 def _multiply(doublings: int, rows: int) -> Iterator[Steps]:
     yield [NEXT_DIGIT, _recall(X, rows), sub(A, ZERO, Y), select(Y, Y, A), sqr(ZZ, Z)]
-    step: Steps = [repeat(doublings, _twice()), NEXT_DIGIT, _recall(U, rows)]
-    yield repeat(COUNT, step, call(_add(affine=rows == 2)))
-    yield [step, call(_add_any())]
+    doubled, entry = repeat(doublings, _twice()), [NEXT_DIGIT, _recall(U, rows)]
+    step: Steps = [entry, _twice_and_add_affine()] if rows == 2 else [doubled, entry, call(_add())]
+    yield repeat(COUNT, step)
+    yield [doubled, entry, call(_add_any())]
 
 
 def ec_add() -> Steps:

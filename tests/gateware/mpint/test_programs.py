@@ -31,7 +31,10 @@ def open_field(bench, p, form=ops.Form.ANY):
 
 def start_power(field, x, exponent, digits):
     field.write(power.X, x * field.r % field.p)
-    start(field.bench, "power", exponent << 512 - 4 * digits, digits)
+    start(field.bench, "power_table", 0)
+    field.bench.wait()
+    field.write(power.X, field.r % field.p)
+    start(field.bench, "power_digits", exponent << 512 - 4 * digits, digits)
     field.values[power.X] = pow(x, exponent, field.p) * field.r % field.p
 
 
@@ -93,8 +96,8 @@ def test_a_program_keeps_the_rules_of_its_language(program):
 def test_a_running_program_has_the_fast_path_to_itself():
     with Testbench(Mpint()) as bench:
         field = open_field(bench, 2**127 - 1)
-        pulses = bench.done_pulses
         start_power(field, 3, 5**50, 32)
+        pulses = bench.done_pulses
         for operation in set(ops.OPERATIONS) - set(ops.INSTRUCTIONS):
             answers = bench.run([(operation, 1, 1), (STATUS, 0, 0)])
             assert answers[0] == 0

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "lib/fp/signed_digits.h"
 #include "support/words.h"
 
 enum { WORDS = LGF_ED25519_WORDS, DIGITS = WORDS * LGF_DIGITS_IN_A_WORD };
@@ -36,16 +35,13 @@ void lgf_ed25519_open(struct lgf_fp *field) {
 
 /* Encodes [scalar]B, plus the point that the core has kept if `with_kept`. */
 static void comb(uint8_t *encoding, const uint32_t *scalar, bool with_kept) {
-    for (unsigned i = 0; i < 2 * LGF_DIGIT_VALUES; i++) {
-        lgf_mpint_write(X, lgf_ed25519_numbers->comb[i / 2][i % 2], WORDS);
-        lgf_mpint_stash(i / 2 + i % 2 * LGF_DIGIT_VALUES, X);
-    }
+    lgf_set_comb(lgf_ed25519_numbers->comb, LGF_ED25519_COMB_ROWS, WORDS);
     /* Adding the order makes an even scalar odd. */
     uint32_t number[WORDS];
     lgf_number_add(number, scalar, lgf_ed25519_numbers->order, WORDS);
     lgf_number_choose(number, scalar, -(scalar[0] & 1), WORDS);
     lgf_set_signed_digits(number, WORDS, 0, true);
-    lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_COMB, DIGITS - 1, with_kept);
+    lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_COMB, DIGITS, with_kept);
     lgf_mpint_read(number, Y, WORDS);
     number[WORDS - 1] |= lgf_mpint_op_read(X * LGF_MPINT_WORDS) << 31;
     memcpy(encoding, number, sizeof number);

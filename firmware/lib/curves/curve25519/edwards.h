@@ -2,14 +2,14 @@
 #pragma once
 
 #include "lib/ed25519.h"
-#include "lib/fp/numbers.h"
+#include "lib/fp/signed_digits.h"
 
-enum { LGF_ED25519_WORDS = 8 };
+enum { LGF_ED25519_WORDS = 8, LGF_ED25519_COMB_ROWS = 3 };
 
 struct lgf_ed25519_numbers {
     uint32_t p[LGF_ED25519_WORDS], order[LGF_FIELD_NUMBERS * LGF_ED25519_WORDS];
     uint32_t d[LGF_ED25519_WORDS], root_of_minus_one[LGF_ED25519_WORDS];
-    uint32_t comb[8][2][LGF_ED25519_WORDS];
+    uint32_t comb[LGF_ED25519_COMB_ROWS * LGF_DIGIT_VALUES * LGF_ED25519_WORDS];
 };
 
 extern const struct lgf_ed25519_numbers *const lgf_ed25519_numbers;

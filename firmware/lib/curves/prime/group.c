@@ -35,10 +35,7 @@ void lgf_ec_times(struct lgf_ec_job *job, const lgf_number scalar) {
 }
 
 void lgf_ec_generator_times(struct lgf_ec_job *job, const lgf_number scalar) {
-    for (unsigned i = 0; i < 2 * LGF_DIGIT_VALUES; i++) {
-        lgf_field_load(&job->field, X, lgf_ec_number(job->curve, LGF_EC_COMB + i));
-        lgf_mpint_stash(i / 2 + i % 2 * LGF_DIGIT_VALUES, X);
-    }
+    lgf_set_comb(lgf_ec_number(job->curve, LGF_EC_COMB), 2, job->field.words);
     multiply(job, scalar, true);
 }
 
