@@ -34,7 +34,7 @@ from litegf.gateware.mpint.programs.language import (
 X, Y, Z, T, PLUS, MINUS, TWO_D_T, TWO_Z, A, B, C, D, E, F, G, H, TWO_D, ZERO, KEPT = range(19)
 # The ladder's second point, the difference's x, and the curve's constant.
 OTHER_X, OTHER_Z, U, A24 = PLUS, MINUS, TWO_Z, TWO_D_T
-SHARED_WITH_C = "X Y Z T A B E F H U A24 TWO_D ZERO"
+SHARED_WITH_C = "X Y Z T A B E F H U A24 TWO_D ZERO KEPT"
 
 _SCALAR_BITS = 255
 
@@ -176,12 +176,16 @@ def edwards_times() -> Iterator[Steps]:
 def edwards_comb() -> Iterator[Steps]:
     """The multiple by `count` digits of a comb, whose points are prepared with 2Z = 1.
 
-    `flag` adds the kept point. It leaves x and y in X and Y.
+    `flag` adds the kept point.
     """
     yield call(_neutral())
     yield repeat(COUNT, NEXT_DIGIT, _recall(3), _twice_and_add_affine())
     yield when(FLAG, _add_kept())
-    yield [call(_invert()), mul(X, X, A), mul(Y, Y, A)]
 
 
-PROGRAMS = (x25519, edwards_table, edwards_times, edwards_comb)
+def edwards_affine() -> Steps:
+    """Leaves x and y in X and Y, and 1/Z in A."""
+    return [call(_invert()), mul(X, X, A), mul(Y, Y, A)]
+
+
+PROGRAMS = (x25519, edwards_table, edwards_times, edwards_comb, edwards_affine)

@@ -42,6 +42,7 @@ static void comb(uint8_t *encoding, const uint32_t *scalar, bool with_kept) {
     lgf_number_choose(number, scalar, -(scalar[0] & 1), WORDS);
     lgf_set_signed_digits(number, WORDS, 0, true);
     lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_COMB, DIGITS, with_kept);
+    lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_AFFINE, 0, false);
     lgf_mpint_read(number, Y, WORDS);
     number[WORDS - 1] |= lgf_mpint_op_read(X * LGF_MPINT_WORDS) << 31;
     memcpy(encoding, number, sizeof number);
