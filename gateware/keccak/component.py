@@ -50,6 +50,10 @@ class Sponge(wiring.Component):
         offered = self.port.request.p.a
         is_rate = delayed(m, offered.matches(*range(1, LANES + 1)))
         none, one = (delayed(m, offered == count) for count in (0, 1))
+        if self._width == LANE_BITS:
+            # ABC gives every path the time of the slowest. Were that the round, it would spend a
+            # thousand LUTs on faster pins, and save no level. This comparison is a little slower.
+            one = front.operand == 1
         streaming = wire(m, taking | giving)
         # A stream's last word may set the state moving as a request is taken.
         free = wire(m, started & ~streaming & ~state.busy)

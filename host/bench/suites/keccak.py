@@ -44,7 +44,7 @@ def folded_hashing(lab: Lab) -> Table:
 @slow
 def area(lab: Lab) -> Table:
     figures = [
-        *area_row("Full", lab.area(Keccak().create()), {"LUTs": 4500}),
+        *area_row("Full", lab.area(Keccak().create()), {"LUTs": 4200}),
         *area_row("Folded", lab.area(Keccak(folded=True).create()), {"LUTs": 2500}),
         Figure("Full", round(lab.frequency(Keccak().create())), "MHz", "routed", at_least=185),
     ]
