@@ -138,6 +138,14 @@ def test_only_the_luck_of_the_points_steers_the_code():
     assert len({group[0] for group in traces.values()}) == len(traces) > 10
 
 
+def test_a_prime_that_finds_no_kernel_seldom_costs_csidh512_a_round():
+    """Four batches need 20 rounds, and 23 on average if such primes wait for the end."""
+    csidh, reports = Csidh(), []
+    for seed in range(3):
+        csidh.action([1], seed=bytes([seed]) * 32, progress=lambda *r: reports.append(r))
+    assert 3 * 20 <= len(reports) <= 3 * 20 + 2
+
+
 def test_the_number_of_rounds_has_one_distribution_for_all_keys():
     """Each prime needs five successes, with probability 1 - 1/l a round."""
 

@@ -98,12 +98,13 @@ static bool try_isogeny(struct action *action, unsigned i) {
     return true;
 }
 
-/* The batches take turns, and then each round takes all the primes that still lack isogenies. */
+/* The batches take turns. A prime that found no kernel tries again in the next round, where it
+ * costs little: a further round at the end would have to clear all the others. */
 static void choose_primes(struct action *action, unsigned round) {
-    bool merged = round >= BATCHES * LGF_CSIDH_MAX_EXPONENT || action->count < FEW_PRIMES;
+    bool batched = action->count >= FEW_PRIMES;
     for (unsigned i = 0; i < action->count; i++)
-        action->in_round[i] =
-            action->done[i] < LGF_CSIDH_MAX_EXPONENT && (merged || i % BATCHES == round % BATCHES);
+        action->in_round[i] = action->done[i] < LGF_CSIDH_MAX_EXPONENT &&
+                              (!batched || action->done[i] * BATCHES + i % BATCHES <= round);
 }
 
 static __attribute__((noinline)) int walk(struct action *action,

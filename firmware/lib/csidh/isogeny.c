@@ -131,10 +131,11 @@ enum { CHAIN_COUNT = 0x1f, LONGEST_CHAIN = 27 };
 
 /* A chain walks from the multiples (1, 2) to (r, prime). Each step adds the two, and drops the
  * smaller for a 1 bit or the larger for a 0. Euclid's algorithm by subtraction retraces that walk,
- * so trying each r finds the shortest. */
+ * so trying each r finds the shortest. For CSIDH-512, none below a third of the prime does better.
+ */
 uint32_t lgf_chain_for(uint32_t prime) {
     uint32_t best = LONGEST_CHAIN;
-    for (uint32_t r = prime / 2; r; r--) {
+    for (uint32_t r = prime / 2; 3 * r >= prime; r--) {
         uint32_t bits = 0, steps = 0, small = r, large = prime;
         for (; large > 2 && steps < (best & CHAIN_COUNT); steps++) {
             uint32_t other = large - small;

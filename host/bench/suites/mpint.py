@@ -19,15 +19,15 @@ SECRET = int(
     16,
 )
 OPERATIONS = {
-    "mul": 624_118,
-    "sqr": 232_237,
-    "add": 365_576,
-    "sub": 288_007,
-    "copy": 32_731,
-    "swap": 18_788,
-    "select": 207_168,
-    "stash": 2_138,
-    "recall": 2_106,
+    "mul": 597_017,
+    "sqr": 217_167,
+    "add": 347_381,
+    "sub": 269_814,
+    "copy": 30_397,
+    "swap": 16_888,
+    "select": 189_540,
+    "stash": 2_144,
+    "recall": 2_112,
 }
 # The study doesn't time these, which are no slower than their stand-ins.
 _PRICED_AS = {"select": "swap", "stash": "copy", "recall": "copy"}
