@@ -70,15 +70,11 @@ static bool refused(unsigned count) {
 void lgf_mpint_write(unsigned reg, const uint32_t *words, unsigned count) {
     if (refused(count))
         return;
-    /* In pairs, since an instruction waits for a load or a branch just before it. */
     unsigned address = reg * LGF_MPINT_WORDS;
-    for (const uint32_t *end = words + (count & ~1u); words < end; words += 2, address += 2) {
-        uint32_t low = words[0], high = words[1];
-        lgf_mpint_op_write(address, low);
-        lgf_mpint_op_write(address + 1, high);
-    }
-    if (count % 2)
-        lgf_mpint_op_write(address, *words);
+    for (; count >= 4; count -= 4, words += 4, address += 4)
+        lgf_mpint_write_four(address, words);
+    for (; count; count--)
+        lgf_mpint_op_write(address++, *words++);
 }
 
 void lgf_mpint_read(uint32_t *words, unsigned reg, unsigned count) {
@@ -100,13 +96,17 @@ void lgf_mpint_set_scalar(const uint32_t *words, unsigned count) {
         lgf_mpint_op_scalar(i, words[count - 1 - i]);
 }
 
-void lgf_mpint_run(unsigned program, unsigned count, bool flag) {
-    lgf_mpint_op_run(program, count | flag << LGF_MPINT_COUNT_BITS);
+void lgf_mpint_wait(void) {
     uint32_t status, seen = 0;
     do
         seen |= status = lgf_mpint_op_status();
     while (status & LGF_STATUS_BUSY);
     flags |= seen;
+}
+
+void lgf_mpint_run(unsigned program, unsigned count, bool flag) {
+    lgf_mpint_start(program, count, flag);
+    lgf_mpint_wait();
 }
 
 int lgf_mpint_finish(void) {

@@ -31,12 +31,30 @@ static inline unsigned lgf_mpint_radix_bits(unsigned words) {
 void lgf_mpint_write(unsigned reg, const uint32_t *words, unsigned count);
 void lgf_mpint_read(uint32_t *words, unsigned reg, unsigned count);
 
+/* Internal: an instruction waits for a load or a branch just before it, so the loads go together.
+ */
+static inline void lgf_mpint_write_four(unsigned address, const uint32_t *words) {
+    uint32_t a = words[0], b = words[1], c = words[2], d = words[3];
+    __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d));
+    lgf_mpint_op_write(address, a);
+    lgf_mpint_op_write(address + 1, b);
+    lgf_mpint_op_write(address + 2, c);
+    lgf_mpint_op_write(address + 3, d);
+}
+
 /* Internal: all those words, ORed together. */
 uint32_t lgf_mpint_any(unsigned reg, unsigned count);
 
 /* Internal: the scalar that programs read from its top bit down. It may be secret. */
 void lgf_mpint_set_scalar(const uint32_t *words, unsigned count);
-/* Internal: runs LGF_MPINT_PROGRAM_<name> to its end. See gateware/mpint/programs. */
+/* Internal: starts LGF_MPINT_PROGRAM_<name>. See gateware/mpint/programs. */
+static inline void lgf_mpint_start(unsigned program, unsigned count, bool flag) {
+    lgf_mpint_op_run(program, count | flag << LGF_MPINT_COUNT_BITS);
+}
+
+/* Internal: waits for its end, before which the core refuses every other call. */
+void lgf_mpint_wait(void);
+/* Internal: both. */
 void lgf_mpint_run(unsigned program, unsigned count, bool flag);
 
 /* Waits for the core, and reports any operation that it has refused since the last call. */

@@ -34,6 +34,12 @@ int lgf_ed25519_sign(const struct lgf_ed25519_key *key,
                      uint8_t signature[LGF_ED25519_SIGNATURE_BYTES], const uint8_t *message,
                      size_t size);
 
+/* The same signature with no key to keep, sooner than both calls above. It also gives the public
+ * key, unless that is NULL. */
+int lgf_ed25519_sign_with_seed(const uint8_t seed[LGF_ED25519_SEED_BYTES], uint8_t *public_key,
+                               uint8_t signature[LGF_ED25519_SIGNATURE_BYTES],
+                               const uint8_t *message, size_t size);
+
 /* LGF_OK only if S is below the order, and R is the very encoding of [S]B - [k]A: the equation
  * without the cofactor. Its time depends on its arguments, which are public. */
 int lgf_ed25519_verify_vartime(const uint8_t public_key[LGF_ED25519_PUBLIC_KEY_BYTES],

@@ -225,7 +225,8 @@ def test_ecdsa_and_ecdh_on_prime_curves(request, path, curve, hash_size, count):
 @pytest.mark.parametrize(("path", "count"), [("cfu", 2), when_long("cfu", 6), when_long("bus", 6)])
 def test_ed25519(request, path, count):
     cases = secrets(32, 32)[-count:]
-    assert not request.getfixturevalue(path).leaks("curve25519", "x25519 public_key sign", cases)
+    calls = "x25519 public_key sign sign_with_seed"
+    assert not request.getfixturevalue(path).leaks("curve25519", calls, cases)
 
 
 @pytest.mark.parametrize("size", [32, when_long(48), when_long(64)])

@@ -1,5 +1,6 @@
 """Ed25519: at length on the host, and then on the SoC."""
 
+import ctypes
 import hashlib
 import itertools
 import random
@@ -14,7 +15,7 @@ from litegf.host.transport.shell import CommandError
 from tests import published
 from tests.firmware.errors import codes
 from tests.firmware.native.mpint import Observation, library
-from tests.firmware.native.signatures import ed25519_sign, ed25519_verify, error_of
+from tests.firmware.native.signatures import call, ed25519_sign, ed25519_verify, error_of
 
 FORGED, BAD_KEY, SMALL_ORDER = codes("ED25519", "FORGED BAD_KEY SMALL_ORDER")
 P, L, BASE, NEUTRAL = CURVE.p, CURVE.order, (CURVE.x, CURVE.y), (0, 1)
@@ -89,6 +90,14 @@ def test_signatures_are_openssl_s_and_take_one_path():
             assert ed25519_sign(seed, message) == openssl_sign(seed, message)
         traces.add(seen.trace)
     assert len(traces) == 1 and library().model_is_wiped()
+
+
+def test_a_signature_may_replace_its_seed_and_message():
+    seed, message = map(random.Random(3).randbytes, (32, 64))
+    buffer = ctypes.create_string_buffer(seed + message[32:], 64)
+    expected = openssl_sign(seed, buffer.raw)[1]
+    call("ed25519_sign_with_seed", buffer, None, buffer, buffer, 64)
+    assert buffer.raw == expected
 
 
 def test_any_flipped_bit_is_refused():

@@ -149,6 +149,31 @@ def test_inverse(p):
             assert stored(field, 0) == (x and pow(x, -1, p))
 
 
+@pytest.mark.parametrize("count", [1, 2, 3, 8, 16])
+def test_the_curves_powers_with_words_of_every_kind(count):
+    library, rng, p = native.library(), random.Random(count), 2**127 - 1
+    for _ in range(60):
+        kinds = (0, 1, 15, 16, 17, 2**32 - 2, 2**32 - 1, 2**32 - 1, rng.getrandbits(32))
+        x, exponent = rng.randrange(p), sum(rng.choice(kinds) << 32 * i for i in range(count))
+        with native.field(p) as field:
+            library.lgf_fp_load(field, 0, native.words(x))
+            library.lgf_field_begin_power(0, native.words(exponent), count)
+            library.lgf_field_end_power(0)
+            assert stored(field, 0) == pow(x, exponent, p), hex(exponent)
+
+
+def test_a_field_that_moves_to_another_modulus_keeps_its_errors():
+    library, p = native.library(), 11
+    numbers = (ctypes.c_uint64 * 3)(p, pow(-p, -1, 2**64), pow(2, 128, p))
+    with pytest.raises(native.LibraryError, match=f"^{native.RANGE}$"), native.field(7) as field:
+        library.lgf_fp_copy(field, 256, 0)
+        library.lgf_field_reopen(field, numbers)
+    with pytest.raises(native.LibraryError, match=f"^{native.BUSY}$"), native.field(7) as field:
+        with native.field(13):
+            pass
+        library.lgf_field_reopen(field, numbers)
+
+
 # Each call's arguments: a register that it writes or reads, a number, or a 1.
 SIGNATURES = {
     **dict.fromkeys(["add", "sub", "mul"], "wrr"),

@@ -45,18 +45,29 @@ int lgf_fp_open(struct lgf_fp *field, const uint32_t p[LGF_FP_WORDS]) {
     return LGF_OK;
 }
 
+/* Waits for the core. */
+static int error_so_far(const struct lgf_fp *field) {
+    int error = lgf_mpint_finish();
+    return field->error ? field->error : field != latest ? LGF_ERROR_BUSY : error;
+}
+
+void lgf_field_reopen(struct lgf_fp *field, const uint32_t *numbers) {
+    int error = error_so_far(field);
+    lgf_field_open(field, numbers, field->words);
+    field->error = error;
+}
+
 int lgf_fp_close(struct lgf_fp *field) {
     if (!field->registers)
         return LGF_ERROR_RANGE;
     field->registers = 0;
-    bool displaced = field != latest;
-    latest = NULL;
-    /* The other field may be shorter, and the core wipes only as many words as it uses. */
-    if (displaced)
+    /* Another field may be shorter, and the core wipes only as many words as it uses. */
+    if (field != latest)
         lgf_mpint_op_length(LGF_FP_BITS / LGF_MPINT_DIGIT_BITS);
     lgf_mpint_wipe();
-    int error = lgf_mpint_finish();
-    return field->error ? field->error : displaced ? LGF_ERROR_BUSY : error;
+    int error = error_so_far(field);
+    latest = NULL;
+    return error;
 }
 
 /* Whether d may be written, and x and y read. */
@@ -78,14 +89,18 @@ void lgf_fp_load(struct lgf_fp *field, unsigned d, const uint32_t value[LGF_FP_W
     field->error |= ~lgf_zero_mask(excess) & LGF_ERROR_RANGE;
 }
 
+void lgf_field_store(struct lgf_fp *field, uint32_t *value, unsigned x) {
+    static const lgf_number one = {1};
+    lgf_mpint_write(SPARE, one, field->words);
+    lgf_mpint_mul(SPARE, SPARE, x);
+    lgf_mpint_read(value, SPARE, field->words);
+}
+
 void lgf_fp_store(struct lgf_fp *field, uint32_t value[LGF_FP_WORDS], unsigned x) {
     for (unsigned i = 0; i < LGF_FP_WORDS; i++)
         value[i] = i == 0;
-    if (!allowed(field, 0, x, 0))
-        return;
-    lgf_mpint_write(SPARE, value, field->words);
-    lgf_mpint_mul(SPARE, SPARE, x);
-    lgf_mpint_read(value, SPARE, field->words);
+    if (allowed(field, 0, x, 0))
+        lgf_field_store(field, value, x);
 }
 
 void lgf_fp_add(struct lgf_fp *field, unsigned d, unsigned x, unsigned y) {

@@ -33,13 +33,18 @@ static void square(unsigned times) {
         lgf_mpint_sqr(POWER, POWER);
 }
 
-/* The curves' exponents are mostly words of all ones or of zeros, which take one product or none,
- * where the program takes eight. `less` comes off the lowest word. */
-static void power(unsigned d, unsigned x, const uint32_t *exponent, unsigned count, unsigned less) {
-    enum { FOUR_ONES = 15, ALL_ONES }; /* the entries with x to those powers */
+enum { ALL_ONES = 16 }; /* the table has x to each power below this, and here to 2^32 - 1 */
+
+static bool has_entry(uint32_t word) {
+    return word < ALL_ONES || word == UINT32_MAX;
+}
+
+/* Most words of the curves' exponents take one product or none, where the program takes eight.
+ * The lowest, with `less` taken off, is always left to the program. */
+static void begin_power(unsigned x, const uint32_t *exponent, unsigned count, unsigned less) {
     lgf_mpint_copy(POWER, x);
     lgf_mpint_run(LGF_MPINT_PROGRAM_POWER_TABLE, 0, false);
-    lgf_mpint_recall(POWER, FOUR_ONES);
+    lgf_mpint_recall(POWER, 0xf);
     for (unsigned ones = 4; ones < 32; ones *= 2) {
         lgf_mpint_copy(FACTOR, POWER);
         square(ones);
@@ -50,27 +55,36 @@ static void power(unsigned d, unsigned x, const uint32_t *exponent, unsigned cou
         count--;
     else
         lgf_mpint_copy(POWER, LGF_FP_ONE);
-    while (count--) {
-        uint32_t word = exponent[count] - (count ? 0 : less);
-        if (word && ~word) {
-            lgf_mpint_op_scalar(0, word);
-            lgf_mpint_run(LGF_MPINT_PROGRAM_POWER_DIGITS, LGF_DIGITS_IN_A_WORD, false);
-            continue;
-        }
-        lgf_mpint_recall(FACTOR, ALL_ONES);
+    for (;;) {
+        unsigned words = 0;
+        while (--count && !has_entry(exponent[count]))
+            lgf_mpint_op_scalar(words++, exponent[count]);
+        if (!count)
+            lgf_mpint_op_scalar(words++, exponent[0] - less);
+        if (words)
+            lgf_mpint_start(LGF_MPINT_PROGRAM_POWER_DIGITS, words * LGF_DIGITS_IN_A_WORD, false);
+        if (!count)
+            return;
+        if (words)
+            lgf_mpint_wait();
+        lgf_mpint_recall(FACTOR, exponent[count] < ALL_ONES ? exponent[count] : ALL_ONES);
         square(32);
-        if (word)
+        if (exponent[count])
             lgf_mpint_mul(POWER, POWER, FACTOR);
     }
+}
+
+void lgf_field_begin_power(unsigned x, const uint32_t *exponent, unsigned count) {
+    begin_power(x, exponent, count, 0);
+}
+
+void lgf_field_begin_inverse(unsigned x, const uint32_t *modulus, unsigned count) {
+    begin_power(x, modulus, count, 2);
+}
+
+void lgf_field_end_power(unsigned d) {
+    lgf_mpint_wait();
     lgf_mpint_copy(d, POWER);
-}
-
-void lgf_field_power(unsigned d, unsigned x, const uint32_t *exponent, unsigned count) {
-    power(d, x, exponent, count, 0);
-}
-
-void lgf_field_invert(unsigned d, unsigned x, const uint32_t *modulus, unsigned count) {
-    power(d, x, modulus, count, 2);
 }
 
 /* a + (b ^ flip) + (flip & 1). The carry comes from the top bits, as a comparison could branch. */
@@ -94,13 +108,23 @@ uint32_t lgf_number_subtract(uint32_t *result, const uint32_t *a, const uint32_t
     return add(result, a, b, UINT32_MAX, count) ^ 1;
 }
 
+uint32_t lgf_number_zero_mask(const uint32_t *number, unsigned count) {
+    uint32_t any = 0;
+    for (unsigned i = 0; i < count; i++)
+        any |= number[i];
+    return lgf_zero_mask(any);
+}
+
 void lgf_number_choose(uint32_t *result, const uint32_t *other, uint32_t mask, unsigned count) {
     mask = lgf_opaque(mask);
     for (unsigned i = 0; i < count; i++)
         result[i] ^= (result[i] ^ other[i]) & mask;
 }
 
-void lgf_number_shift_right(uint32_t *number, unsigned bits, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        number[i] = number[i] >> bits | (i + 1 < count ? number[i + 1] << (32 - bits) : 0);
+void lgf_number_shift_right(uint32_t *result, const uint32_t *a, unsigned bits, unsigned count) {
+    for (uint32_t above = 0; count--;) {
+        uint32_t word = a[count];
+        result[count] = word >> bits | above;
+        above = word << (32 - bits);
+    }
 }

@@ -14,9 +14,11 @@ enum { LGF_DIGIT_TERMS = 4, LGF_DIGIT_VALUES = 8 };
 /* A digit as the core reads it is its entry in the table, plus this if it is negative. */
 enum { LGF_DIGIT_NEGATIVE = LGF_DIGIT_VALUES };
 
-/* Gives the core the digits of k, or of k + 1 if it is even; or, with a `negate` of all ones, their
- * negatives. Overwrites k, whose `count` is a multiple of 4. */
-void lgf_set_signed_digits(uint32_t *k, unsigned count, uint32_t negate, bool comb);
+/* In both of these, `count` is a multiple of 4. */
+
+/* The digits of k, or of k + 1 if it is even; or, with a `negate` of all ones, their negatives.
+ * They are a scalar for lgf_mpint_set_scalar. Overwrites k. */
+void lgf_signed_digits(uint32_t *digits, uint32_t *k, unsigned count, uint32_t negate, bool comb);
 
 /* Gives the core a comb's table: `rows` rows of LGF_DIGIT_VALUES numbers, each of `count` words.
  * Overwrites that many registers, from the first. */

@@ -13,9 +13,9 @@ static const uint8_t *seed_argument(const uint8_t **claimed) {
     return seed;
 }
 
-static void check_key(int error, const struct lgf_ed25519_key *key, const uint8_t *claimed) {
+static void check_key(int error, const uint8_t *public_key, const uint8_t *claimed) {
     shell_check(error);
-    if (claimed && memcmp(claimed, key->public_key, sizeof key->public_key))
+    if (claimed && memcmp(claimed, public_key, LGF_ED25519_PUBLIC_KEY_BYTES))
         shell_fail("the last 32 bytes of SEED are not the public key of its first 32");
 }
 
@@ -24,7 +24,7 @@ static void public_key(void) {
     struct lgf_ed25519_key *key = shell_alloc(sizeof *key);
     int error;
     SHELL_TIMED(error = lgf_ed25519_init(key, seed));
-    check_key(error, key, claimed);
+    check_key(error, key->public_key, claimed);
     shell_print_bytes("pk", key->public_key, sizeof key->public_key);
 }
 
@@ -32,11 +32,10 @@ static void sign(void) {
     size_t size;
     const uint8_t *claimed, *seed = seed_argument(&claimed);
     const uint8_t *message = shell_bytes("MESSAGE", &size);
-    struct lgf_ed25519_key *key = shell_alloc(sizeof *key);
+    uint8_t *key = shell_alloc(LGF_ED25519_PUBLIC_KEY_BYTES);
     uint8_t *signature = shell_alloc(LGF_ED25519_SIGNATURE_BYTES);
     int error;
-    SHELL_TIMED(if (!(error = lgf_ed25519_init(key, seed))) error =
-                    lgf_ed25519_sign(key, signature, message, size));
+    SHELL_TIMED(error = lgf_ed25519_sign_with_seed(seed, key, signature, message, size));
     check_key(error, key, claimed);
     shell_print_bytes("signature", signature, LGF_ED25519_SIGNATURE_BYTES);
 }
@@ -79,9 +78,7 @@ static void selftest(void) {
     /* How the signature of no bytes by the seed of all zeros ends. */
     static const uint8_t expected[] = {0x3e, 0xe4, 0xaa, 0x3a, 0xbf, 0x53, 0xf8, 0x03};
     uint8_t bytes[LGF_ED25519_SIGNATURE_BYTES] = {0};
-    struct lgf_ed25519_key key;
-    shell_check(lgf_ed25519_init(&key, bytes));
-    shell_check(lgf_ed25519_sign(&key, bytes, NULL, 0));
+    shell_check(lgf_ed25519_sign_with_seed(bytes, NULL, bytes, NULL, 0));
     if (memcmp(bytes + sizeof bytes - sizeof expected, expected, sizeof expected))
         shell_fail("ed25519: wrong signature");
 }

@@ -16,6 +16,8 @@
 #define lgf_fp_invert radix_fp_invert
 #define lgf_fp_zero_mask radix_fp_zero_mask
 #define lgf_field_claim radix_field_claim
+#define lgf_field_reopen radix_field_reopen
+#define lgf_field_store radix_field_store
 #define lgf_mpint_set_scalar radix_set_scalar
 #define lgf_mpint_run radix_run
 #define lgf_csidh_validate radix_csidh_validate

@@ -71,6 +71,7 @@ static void curve25519(void) {
     WATCHED_WITH_CORE(lgf_x25519(output, seed, NULL));
     WATCHED_WITH_CORE(lgf_ed25519_init(key, seed));
     WATCHED_WITH_CORE(lgf_ed25519_sign(key, output, message, 32));
+    WATCHED_WITH_CORE(lgf_ed25519_sign_with_seed(seed, key->public_key, output, message, 32));
     report(output);
 }
 

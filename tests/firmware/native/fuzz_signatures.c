@@ -76,8 +76,12 @@ static const char *ecdsa(void) {
 static const char *ed25519(void) {
     struct lgf_ed25519_key key;
     struct bytes message = random_bytes(1 + random() % 300), signature = random_bytes(64);
-    assert(!lgf_ed25519_init(&key, random_bytes(32).data));
-    assert(!lgf_ed25519_sign(&key, signature.data, message.data, message.size));
+    const uint8_t *seed = random_bytes(32).data;
+    assert(!lgf_ed25519_init(&key, seed));
+    if (random() % 2)
+        assert(!lgf_ed25519_sign(&key, signature.data, message.data, message.size));
+    else
+        assert(!lgf_ed25519_sign_with_seed(seed, NULL, signature.data, message.data, message.size));
     struct bytes public_key = resized((struct bytes){key.public_key, 32}, 32);
     unsigned fault = random() % 4;
     if (fault)

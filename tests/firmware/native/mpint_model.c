@@ -127,6 +127,11 @@ static void operate(unsigned action, unsigned d, unsigned x, unsigned y, uint32_
 
 uint32_t model_issue(unsigned code, uint32_t a, uint32_t b) {
     mix(&model_trace, (uint64_t)code << 32 | a);
+    /* The core refuses the rest while a program runs, so callers must have asked for its status. */
+    static bool running;
+    if (running && code != LGF_MPINT_OP_STATUS)
+        abort();
+    running = code == LGF_MPINT_OP_RUN;
     uint32_t word = 0;
     switch (code) {
         MODULAR(MUL);

@@ -87,10 +87,13 @@ class Ec:
 
 
 def ed25519_sign(seed, message):
-    """The public key and the signature."""
-    key = state()
+    """The public key and the signature, which both ways of signing must agree on."""
+    key, public_key = state(), ctypes.create_string_buffer(32)
     call("ed25519_init", key, seed)
-    return bytes(key)[:32], filled(64, "ed25519_sign", [key], *sized(message))
+    signature = filled(64, "ed25519_sign", [key], *sized(message))
+    assert filled(64, "ed25519_sign_with_seed", [seed, public_key], *sized(message)) == signature
+    assert public_key.raw == bytes(key)[:32]
+    return public_key.raw, signature
 
 
 def ed25519_verify(public_key, signature, message):

@@ -93,6 +93,10 @@ def test_a_program_keeps_the_rules_of_its_language(program):
         previous = action
 
 
+def test_the_rom_fits_half_a_block_ram():
+    assert len(rom().words) <= 512 and rom().layout.size <= 36
+
+
 def test_a_running_program_has_the_fast_path_to_itself():
     with Testbench(Mpint()) as bench:
         field = open_field(bench, 2**127 - 1)

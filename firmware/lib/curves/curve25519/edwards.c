@@ -2,8 +2,6 @@
 
 #include "lib/curves/curve25519/edwards.h"
 
-#include <string.h>
-
 #include "support/words.h"
 
 enum { WORDS = LGF_ED25519_WORDS, DIGITS = WORDS * LGF_DIGITS_IN_A_WORD };
@@ -15,6 +13,7 @@ enum {
     T = LGF_MPINT_25519_T,
     TWO_D = LGF_MPINT_25519_TWO_D,
     ZERO = LGF_MPINT_25519_ZERO,
+    KEPT = LGF_MPINT_25519_KEPT,
     A = LGF_MPINT_25519_A,
     B = LGF_MPINT_25519_B,
     E = LGF_MPINT_25519_E,
@@ -33,23 +32,67 @@ void lgf_ed25519_open(struct lgf_fp *field) {
     lgf_mpint_sub(ZERO, TWO_D, TWO_D);
 }
 
-/* Encodes [scalar]B, plus the point that the core has kept if `with_kept`. */
-static void comb(uint8_t *encoding, const uint32_t *scalar, bool with_kept) {
+static void set_comb(void) {
     lgf_set_comb(lgf_ed25519_numbers->comb, LGF_ED25519_COMB_ROWS, WORDS);
-    /* Adding the order makes an even scalar odd. */
-    uint32_t number[WORDS];
-    lgf_number_add(number, scalar, lgf_ed25519_numbers->order, WORDS);
-    lgf_number_choose(number, scalar, -(scalar[0] & 1), WORDS);
-    lgf_set_signed_digits(number, WORDS, 0, true);
-    lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_COMB, DIGITS, with_kept);
-    lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_AFFINE, 0, false);
-    lgf_mpint_read(number, Y, WORDS);
-    number[WORDS - 1] |= lgf_mpint_op_read(X * LGF_MPINT_WORDS) << 31;
-    memcpy(encoding, number, sizeof number);
 }
 
-void lgf_ed25519_base_times(uint8_t *encoding, const uint32_t *scalar) {
-    comb(encoding, scalar, false);
+/* The comb's digits. Adding the order makes an even scalar odd. */
+static void recode(uint32_t *digits, const uint32_t *scalar) {
+    uint32_t odd[WORDS];
+    lgf_number_add(odd, scalar, lgf_ed25519_numbers->order, WORDS);
+    lgf_number_choose(odd, scalar, -(scalar[0] & 1), WORDS);
+    lgf_signed_digits(digits, odd, WORDS, 0, true);
+}
+
+/* Starts on a multiple of B, plus the point that the core has kept if `with_kept`. */
+static void start_comb(const uint32_t *digits, bool with_kept) {
+    lgf_mpint_set_scalar(digits, WORDS);
+    lgf_mpint_start(LGF_MPINT_PROGRAM_EDWARDS_COMB, DIGITS, with_kept);
+}
+
+/* Of a point that has x in a register, and y in the next. */
+static void encode(uint32_t *encoding, unsigned x) {
+    lgf_mpint_read(encoding, x + 1, WORDS);
+    encoding[WORDS - 1] |= lgf_mpint_op_read(x * LGF_MPINT_WORDS) << 31;
+}
+
+static void divide_and_encode(uint32_t *encoding) {
+    lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_AFFINE, 0, false);
+    encode(encoding, X);
+}
+
+void lgf_ed25519_base_times(uint32_t *encoding, const uint32_t *scalar) {
+    uint32_t digits[WORDS];
+    set_comb();
+    recode(digits, scalar);
+    start_comb(digits, false);
+    lgf_mpint_wait();
+    divide_and_encode(encoding);
+}
+
+void lgf_ed25519_base_times_both(uint32_t *encoding, const uint32_t *scalar,
+                                 uint32_t *other_encoding, const uint32_t *other) {
+    enum { OTHER_X = KEPT, OTHER_Y, OTHER_Z };
+    uint32_t digits[WORDS];
+    set_comb();
+    recode(digits, other);
+    start_comb(digits, false);
+    recode(digits, scalar);
+    lgf_mpint_wait();
+    for (unsigned i = 0; i < 3; i++)
+        lgf_mpint_copy(OTHER_X + i, X + i);
+    start_comb(digits, false);
+    lgf_mpint_wait();
+
+    /* Over one denominator, they need only one division, which leaves its inverse in A. */
+    for (unsigned i = 0; i < 2; i++)
+        lgf_mpint_mul(OTHER_X + i, OTHER_X + i, Z);
+    for (unsigned i = 0; i < 3; i++)
+        lgf_mpint_mul(X + i, X + i, OTHER_Z);
+    divide_and_encode(encoding);
+    for (unsigned i = 0; i < 2; i++)
+        lgf_mpint_mul(OTHER_X + i, OTHER_X + i, A);
+    encode(other_encoding, OTHER_X);
 }
 
 static bool equal(struct lgf_fp *field, unsigned x, unsigned y) {
@@ -58,11 +101,10 @@ static bool equal(struct lgf_fp *field, unsigned x, unsigned y) {
 }
 
 /* Loads the negative of a point, as in section 5.1.3: x^2 = u/v = (y^2 - 1)/(dy^2 + 1).
- * If there is a root, it is u (uv)^((p - 5)/8), or that times the root of -1. */
-static bool decode_negated(struct lgf_fp *field, const uint8_t *encoding) {
+ * If there is a root, it is u (uv)^((p - 5)/8), or that times the root of -1. Overwrites `number`,
+ * the encoding. */
+static bool decode_negated(struct lgf_fp *field, uint32_t *number) {
     enum { U = A, V = B };
-    uint32_t number[WORDS];
-    memcpy(number, encoding, 4 * WORDS);
     unsigned odd = number[WORDS - 1] >> 31;
     number[WORDS - 1] &= INT32_MAX;
     if (!lgf_words_less(number, lgf_ed25519_numbers->p, WORDS))
@@ -74,9 +116,9 @@ static bool decode_negated(struct lgf_fp *field, const uint8_t *encoding) {
     lgf_mpint_sub(U, U, LGF_FP_ONE);
     lgf_mpint_add(V, V, LGF_FP_ONE);
     lgf_mpint_mul(X, U, V);
-    memcpy(number, lgf_ed25519_numbers->p, sizeof number);
-    lgf_number_shift_right(number, 3, WORDS);
-    lgf_field_power(X, X, number, WORDS);
+    lgf_number_shift_right(number, lgf_ed25519_numbers->p, 3, WORDS);
+    lgf_field_begin_power(X, number, WORDS);
+    lgf_field_end_power(X);
     lgf_mpint_mul(X, X, U);
     lgf_mpint_write(F, lgf_ed25519_numbers->root_of_minus_one, WORDS);
     for (unsigned tries = 0;; tries++) {
@@ -97,9 +139,9 @@ static bool decode_negated(struct lgf_fp *field, const uint8_t *encoding) {
     return true;
 }
 
-int lgf_ed25519_combine_vartime(struct lgf_fp *field, uint8_t *encoding, const uint32_t *s,
-                                const uint32_t *k, const uint8_t *a) {
-    if (!decode_negated(field, a))
+int lgf_ed25519_combine_vartime(struct lgf_fp *field, uint32_t *encoding, const uint32_t *s,
+                                uint32_t *k) {
+    if (!decode_negated(field, encoding))
         return LGF_ED25519_BAD_KEY;
     lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_TABLE, 0, false);
     /* That leaves 4A. Only the points of order 1 and 2 have x = 0. */
@@ -107,11 +149,17 @@ int lgf_ed25519_combine_vartime(struct lgf_fp *field, uint8_t *encoding, const u
         return LGF_ED25519_SMALL_ORDER;
 
     /* A needn't have the base's order, so an even k is made odd by a step that is then undone. */
-    uint32_t odd[WORDS];
-    memcpy(odd, k, sizeof odd);
-    lgf_set_signed_digits(odd, WORDS, 0, false);
+    bool even = k[0] % 2 == 0;
+    uint32_t digits[WORDS];
+    lgf_signed_digits(digits, k, WORDS, 0, false);
+    lgf_mpint_set_scalar(digits, WORDS);
     lgf_mpint_op_scalar(WORDS, (uint32_t)LGF_DIGIT_NEGATIVE << (32 - LGF_DIGIT_TERMS));
-    lgf_mpint_run(LGF_MPINT_PROGRAM_EDWARDS_TIMES, DIGITS - 1, k[0] % 2 == 0);
-    comb(encoding, s, true);
+    lgf_mpint_start(LGF_MPINT_PROGRAM_EDWARDS_TIMES, DIGITS - 1, even);
+    recode(digits, s);
+    lgf_mpint_wait();
+    set_comb();
+    start_comb(digits, true);
+    lgf_mpint_wait();
+    divide_and_encode(encoding);
     return LGF_OK;
 }

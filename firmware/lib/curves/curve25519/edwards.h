@@ -17,8 +17,11 @@ extern const struct lgf_ed25519_numbers *const lgf_ed25519_numbers;
 void lgf_ed25519_open(struct lgf_fp *field);
 
 /* Encodes [scalar]B, for a scalar below 2^255. */
-void lgf_ed25519_base_times(uint8_t *encoding, const uint32_t *scalar);
+void lgf_ed25519_base_times(uint32_t *encoding, const uint32_t *scalar);
+/* The same for two scalars, in less than twice the time. */
+void lgf_ed25519_base_times_both(uint32_t *encoding, const uint32_t *scalar,
+                                 uint32_t *other_encoding, const uint32_t *other);
 
-/* Encodes [s]B - [k]A, unless the encoding of A is refused. */
-int lgf_ed25519_combine_vartime(struct lgf_fp *field, uint8_t *encoding, const uint32_t *s,
-                                const uint32_t *k, const uint8_t *a);
+/* Replaces the encoding of A with that of [s]B - [k]A, unless it is refused. Overwrites k. */
+int lgf_ed25519_combine_vartime(struct lgf_fp *field, uint32_t *encoding, const uint32_t *s,
+                                uint32_t *k);

@@ -14,8 +14,9 @@ static __attribute__((noinline)) int multiply(const struct lgf_ec_curve *curve, 
     lgf_ec_open(&job, curve, LGF_EC_P);
     int error = point ? lgf_ec_load(&job, point, point_size) : LGF_OK;
     if (!error) {
-        (point ? lgf_ec_times : lgf_ec_generator_times)(&job, k);
-        lgf_ec_store(&job, x, y);
+        lgf_ec_recode(curve, k, k, !point);
+        lgf_ec_times(&job, k, !point);
+        lgf_ec_store(&job, x, whole ? y : NULL);
     }
     if ((error = lgf_ec_close(&job, error)))
         return error;

@@ -15,62 +15,72 @@ static void read_hash(const struct lgf_ec_curve *curve, lgf_number z, const uint
     lgf_number_choose(z, less, borrow - 1, words);
 }
 
-enum { TRY_AGAIN = 1 };
-
-/* r = the x of kG, and s = (z + rd)/k. */
-static int sign_with(const struct lgf_ec_curve *curve, uint8_t *signature, const lgf_number k,
-                     const lgf_number d, const lgf_number z) {
-    enum { R, S, K, Z };
-    struct lgf_ec_job job;
-    struct lgf_fp *field = &job.field;
-    lgf_number r, s;
-    lgf_ec_open(&job, curve, LGF_EC_P);
-    lgf_ec_generator_times(&job, k);
-    lgf_ec_store(&job, r, s);
-    int error = lgf_ec_close(&job, LGF_OK);
-
-    lgf_ec_open(&job, curve, LGF_EC_ORDER);
-    lgf_field_load(field, R, r);
-    lgf_field_load(field, S, d);
-    lgf_field_load(field, K, k);
-    lgf_field_load(field, Z, z);
-    lgf_field_invert(K, K, lgf_ec_number(curve, LGF_EC_ORDER), field->words);
-    lgf_mpint_mul(S, S, R);
-    lgf_mpint_add(S, S, Z);
-    lgf_mpint_mul(S, S, K);
-    lgf_fp_store(field, r, R);
-    lgf_fp_store(field, s, S);
-    if (!error && (lgf_fp_zero_mask(field, R) | lgf_fp_zero_mask(field, S)))
-        error = TRY_AGAIN;
-    if ((error = lgf_ec_close(&job, error)))
-        return error;
-    lgf_ec_write(curve, signature, r);
-    lgf_ec_write(curve, signature + curve->size, s);
-    return LGF_OK;
-}
+/* How deep find_nonce goes, and how deep sign does without it. */
+enum { NONCE_STACK = 640 + LGF_EC_STACK, SIGN_STACK = 384 + LGF_EC_STACK };
 
 /* RFC 6979's nonces are the output of HMAC_DRBG, seeded with the key and the hash. On P-256, one in
  * 2^32 is out of range. The time shows that, but says nothing of the one that replaces it. */
-static __attribute__((noinline)) int sign(const struct lgf_ec_curve *curve, uint8_t *signature,
-                                          const uint8_t *key, size_t key_size, const uint8_t *hash,
-                                          size_t hash_size) {
+static __attribute__((noinline)) void find_nonce(const struct lgf_ec_curve *curve, lgf_number k,
+                                                 const lgf_number d, const lgf_number z,
+                                                 size_t hash_size, unsigned rejected) {
     struct lgf_drbg drbg;
     uint8_t bytes[2 * LGF_EC_MAX_SIZE];
-    lgf_number d, z, k;
-    if (!lgf_ec_read_scalar(curve, d, key, key_size))
-        return LGF_EC_BAD_SCALAR;
-    read_hash(curve, z, hash, hash_size);
     lgf_ec_write(curve, bytes, d);
     lgf_ec_write(curve, bytes + curve->size, z);
     lgf_drbg_seed(&drbg, hash_size, bytes, 2 * curve->size, NULL, 0);
     for (;; lgf_drbg_update(&drbg, NULL, 0, NULL, 0)) {
         lgf_drbg_output(&drbg, bytes, curve->size);
-        if (lgf_ec_read_scalar(curve, k, bytes, curve->size)) {
-            int error = sign_with(curve, signature, k, d, z);
-            if (error != TRY_AGAIN)
-                return error;
-        }
+        if (lgf_ec_read_scalar(curve, k, bytes, curve->size) && !rejected--)
+            return;
     }
+}
+
+/* r = the x of kG, and s = (z + rd)/k. A nonce is rejected if either is zero. */
+static __attribute__((noinline)) int sign(const struct lgf_ec_curve *curve, uint8_t *signature,
+                                          const uint8_t *key, size_t key_size, const uint8_t *hash,
+                                          size_t hash_size) {
+    enum { R, S, Z, K = LGF_EC_KEPT };
+    const uint32_t *order = lgf_ec_number(curve, LGF_EC_ORDER);
+    unsigned words = lgf_ec_words(curve), rejected = 0;
+    struct lgf_ec_job job;
+    struct lgf_fp *field = &job.field;
+    lgf_number d, z, k, r;
+    uint32_t *s = k;
+    if (!lgf_ec_read_scalar(curve, d, key, key_size))
+        return LGF_EC_BAD_SCALAR;
+    read_hash(curve, z, hash, hash_size);
+    do {
+        find_nonce(curve, k, d, z, hash_size, rejected++);
+        /* 1/k comes first, since the CPU then has work to do meanwhile. */
+        lgf_ec_open(&job, curve, LGF_EC_ORDER);
+        lgf_field_load(field, K, k);
+        lgf_field_begin_inverse(K, order, words);
+        lgf_wipe_stack(NONCE_STACK);
+        lgf_ec_recode(curve, k, k, true);
+        lgf_field_end_power(K);
+
+        lgf_field_reopen(field, lgf_ec_number(curve, LGF_EC_P));
+        lgf_ec_times(&job, k, true);
+        lgf_ec_store(&job, r, NULL);
+
+        /* A product of a plain value and one in Montgomery form is plain. */
+        lgf_field_reopen(field, order);
+        lgf_mpint_write(R, r, words);
+        lgf_mpint_write(Z, z, words);
+        lgf_field_load(field, S, d);
+        lgf_mpint_copy(R, R);
+        lgf_mpint_mul(S, S, R);
+        lgf_mpint_add(S, S, Z);
+        lgf_mpint_mul(S, S, K);
+        lgf_mpint_read(r, R, words);
+        lgf_mpint_read(s, S, words);
+        int error = lgf_ec_close(&job, LGF_OK);
+        if (error)
+            return error;
+    } while (lgf_number_zero_mask(r, words) | lgf_number_zero_mask(s, words));
+    lgf_ec_write(curve, signature, r);
+    lgf_ec_write(curve, signature + curve->size, s);
+    return LGF_OK;
 }
 
 int lgf_ecdsa_sign(const struct lgf_ec_curve *curve, uint8_t *signature, const uint8_t *key,
@@ -80,7 +90,7 @@ int lgf_ecdsa_sign(const struct lgf_ec_curve *curve, uint8_t *signature, const u
     if (!lgf_sha2_exists(hash_size))
         return LGF_ERROR_LENGTH;
     int error = sign(curve, signature, key, key_size, hash, hash_size);
-    lgf_wipe_stack(1152 + LGF_EC_STACK);
+    lgf_wipe_stack(SIGN_STACK);
     return error;
 }
 
@@ -102,15 +112,17 @@ static int divide(const struct lgf_ec_curve *curve, lgf_number u1, lgf_number u2
                   const lgf_number r, const lgf_number s) {
     enum { U1, U2, S };
     struct lgf_ec_job job;
+    unsigned words = lgf_ec_words(curve);
     lgf_ec_open(&job, curve, LGF_EC_ORDER);
-    lgf_field_load(&job.field, U1, u1);
-    lgf_field_load(&job.field, U2, r);
+    lgf_mpint_write(U1, u1, words);
+    lgf_mpint_write(U2, r, words);
     lgf_field_load(&job.field, S, s);
-    lgf_field_invert(S, S, lgf_ec_number(curve, LGF_EC_ORDER), job.field.words);
+    lgf_field_begin_inverse(S, lgf_ec_number(curve, LGF_EC_ORDER), words);
+    lgf_field_end_power(S);
     lgf_mpint_mul(U1, U1, S);
     lgf_mpint_mul(U2, U2, S);
-    lgf_fp_store(&job.field, u1, U1);
-    lgf_fp_store(&job.field, u2, U2);
+    lgf_mpint_read(u1, U1, words);
+    lgf_mpint_read(u2, U2, words);
     return lgf_ec_close(&job, LGF_OK);
 }
 
@@ -154,10 +166,12 @@ int lgf_ecdsa_verify_vartime(const struct lgf_ec_curve *curve, const uint8_t *si
     lgf_ec_open(&job, curve, LGF_EC_P);
     if ((error = lgf_ec_load(&job, point, point_size)))
         return lgf_ec_close(&job, error);
-    lgf_ec_times(&job, u2);
-    if (lgf_words_bits(u1, LGF_FP_WORDS)) {
+    lgf_ec_recode(curve, u2, u2, false);
+    lgf_ec_times(&job, u2, false);
+    if (!lgf_number_zero_mask(u1, job.field.words)) {
         lgf_ec_keep();
-        lgf_ec_generator_times(&job, u1);
+        lgf_ec_recode(curve, u1, u1, true);
+        lgf_ec_times(&job, u1, true);
         lgf_ec_add_kept(&job);
     }
     return lgf_ec_close(&job, has_x(&job, r) ? LGF_OK : LGF_ECDSA_FORGED);

@@ -1,6 +1,7 @@
 /* Scalars and points between bytes and the core, with their validation. */
 
 #include "lib/curves/prime/internal.h"
+#include "support/big_endian.h"
 #include "support/secret.h"
 #include "support/words.h"
 
@@ -16,30 +17,31 @@ int lgf_ec_close(struct lgf_ec_job *job, int error) {
     return closing ? closing : error;
 }
 
-/* The CPU is little-endian, so a number's bytes are SEC 1's in reverse. */
 void lgf_ec_read(lgf_number number, const uint8_t *bytes, size_t size) {
-    lgf_wipe(number, sizeof(lgf_number));
-    for (size_t i = 0; i < size; i++)
-        ((uint8_t *)number)[i] = bytes[size - 1 - i];
+    uint32_t *end = number + LGF_EC_MAX_SIZE / 4, top = 0;
+    for (; size >= 4; size -= 4)
+        *number++ = lgf_load_be32(bytes + size - 4);
+    while (size--)
+        top = top << 8 | *bytes++;
+    for (; number < end; top = 0)
+        *number++ = top;
 }
 
 void lgf_ec_write(const struct lgf_ec_curve *curve, uint8_t *bytes, const lgf_number number) {
-    for (size_t i = 0, size = curve->size; i < size; i++)
-        bytes[size - 1 - i] = ((const uint8_t *)number)[i];
+    for (const uint32_t *next = number + lgf_ec_words(curve); next > number; bytes += 4)
+        lgf_store_be32(bytes, *--next);
 }
 
 bool lgf_ec_read_scalar(const struct lgf_ec_curve *curve, lgf_number scalar, const uint8_t *bytes,
                         size_t size) {
-    uint32_t excess = 0, any = 0, words = lgf_ec_words(curve);
+    uint32_t excess = 0, words = lgf_ec_words(curve);
     for (; size > curve->size; size--)
         excess |= *bytes++;
     lgf_ec_read(scalar, bytes, size);
-    for (unsigned i = 0; i < words; i++)
-        any |= scalar[i];
     lgf_number difference;
     uint32_t below =
         lgf_number_subtract(difference, scalar, lgf_ec_number(curve, LGF_EC_ORDER), words);
-    return below & lgf_zero_mask(excess) & ~lgf_zero_mask(any);
+    return below & lgf_zero_mask(excess) & ~lgf_number_zero_mask(scalar, words);
 }
 
 static bool load_coordinate(struct lgf_ec_job *job, unsigned d, const uint8_t *bytes) {
@@ -54,9 +56,10 @@ static void take_root(struct lgf_ec_job *job, unsigned odd) {
     struct lgf_fp *field = &job->field;
     lgf_number number = {1};
     lgf_number_add(number, number, lgf_ec_number(job->curve, LGF_EC_P), field->words);
-    lgf_number_shift_right(number, 2, field->words);
-    lgf_field_power(Y, A, number, field->words);
-    lgf_fp_store(field, number, Y);
+    lgf_number_shift_right(number, number, 2, field->words);
+    lgf_field_begin_power(A, number, field->words);
+    lgf_field_end_power(Y);
+    lgf_field_store(field, number, Y);
     if (number[0] % 2 != odd) {
         lgf_mpint_sub(B, Y, Y);
         lgf_mpint_sub(Y, B, Y);
@@ -94,13 +97,15 @@ int lgf_ec_load(struct lgf_ec_job *job, const uint8_t *point, size_t size) {
 }
 
 void lgf_ec_store(struct lgf_ec_job *job, lgf_number x, lgf_number y) {
-    lgf_field_invert(A, Z, lgf_ec_number(job->curve, LGF_EC_P), job->field.words);
+    lgf_field_begin_inverse(Z, lgf_ec_number(job->curve, LGF_EC_P), job->field.words);
+    lgf_field_end_power(A);
     lgf_mpint_sqr(B, A);
     lgf_mpint_mul(Y, Y, A);
     lgf_mpint_mul(X, X, B);
     lgf_mpint_mul(Y, Y, B);
-    lgf_fp_store(&job->field, x, X);
-    lgf_fp_store(&job->field, y, Y);
+    lgf_field_store(&job->field, x, X);
+    if (y)
+        lgf_field_store(&job->field, y, Y);
 }
 
 int lgf_ec_convert_vartime(const struct lgf_ec_curve *curve, uint8_t *encoding,
@@ -114,8 +119,8 @@ int lgf_ec_convert_vartime(const struct lgf_ec_curve *curve, uint8_t *encoding,
     lgf_ec_open(&job, curve, LGF_EC_P);
     int error = lgf_ec_load(&job, point, point_size);
     if (!error) {
-        lgf_fp_store(&job.field, x, X);
-        lgf_fp_store(&job.field, y, Y);
+        lgf_field_store(&job.field, x, X);
+        lgf_field_store(&job.field, y, Y);
     }
     if ((error = lgf_ec_close(&job, error)))
         return error;

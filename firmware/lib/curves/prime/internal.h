@@ -11,6 +11,8 @@ enum {
     LGF_EC_Z = LGF_MPINT_EC_Z,
     /* Any call may overwrite this register, and the next. */
     LGF_EC_SCRATCH = LGF_MPINT_EC_A,
+    /* None but lgf_ec_keep writes this one. */
+    LGF_EC_KEPT = LGF_MPINT_EC_KEPT,
 };
 
 /* How deep the calls below go, and those of SHA-2 but for the part that wipes itself. */
@@ -55,13 +57,17 @@ bool lgf_ec_read_scalar(const struct lgf_ec_curve *curve, lgf_number scalar, con
 
 /* Validates a point and loads it, with Z = 1. */
 int lgf_ec_load(struct lgf_ec_job *job, const uint8_t *point, size_t size);
-/* Divides by Z, and stores the coordinates. */
+/* Divides by Z, and stores the coordinates. `y` may be NULL. */
 void lgf_ec_store(struct lgf_ec_job *job, lgf_number x, lgf_number y);
 
 /* group.c. A scalar is from 1 to the order less 1. */
 
-void lgf_ec_times(struct lgf_ec_job *job, const lgf_number scalar);
-void lgf_ec_generator_times(struct lgf_ec_job *job, const lgf_number scalar);
+/* The scalar's digits for lgf_ec_times, with the same `generator`. It needs no core, and `digits`
+ * may be the scalar. */
+void lgf_ec_recode(const struct lgf_ec_curve *curve, lgf_number digits, const lgf_number scalar,
+                   bool generator);
+/* Multiplies the point, or replaces it with the generator's multiple. */
+void lgf_ec_times(struct lgf_ec_job *job, const lgf_number digits, bool generator);
 /* Sets the point aside, until a call that divides or takes a root. */
 void lgf_ec_keep(void);
 /* Right for any two points but infinity. It leaves Z = 0 if the sum is that. */
