@@ -35,6 +35,7 @@ setup(
         "amaranth[builtin-yosys]>=0.5.10,<0.6",
         "asn1crypto>=1.5.1,<2",
         "cryptography>=50",
+        "imgtool>=2.2,<3",
         "matplotlib>=3.6,<4",
         "meson>=1.0,<2",
         "ninja>=1.11,<2",

@@ -51,7 +51,7 @@ JOB := KEYS
 $(call feature,ecdh,gf2m|simd|mpint,lib/curves/binary/% shell/prime_curves.c bench/ecdh% bench/gf2m_%)
 $(call feature,binary,gf2m|simd|mpint,shell/commands/ecdh.c,-DSHELL_BINARY_CURVES=0)
 $(call feature,unrolled,gf2m|simd,lib/curves/binary/% bench/gf2m_simd.c bench/ecdh%,-Os -DLGF_GF2M_UNROLLED=0)
-$(call feature,ecdsa,mpint,lib/curves/prime/% shell/prime_curves.c)
+$(call feature,ecdsa,mpint,lib/curves/prime/% shell/prime_curves.c lib/image/% bench/image.c)
 $(call feature,ed25519,mpint,lib/curves/curve25519/ed%)
 $(call feature,x25519,mpint,lib/curves/curve25519/x25519.c)
 $(call feature,csidh,mpint,lib/csidh/%)

@@ -14,6 +14,7 @@ COMMANDS = (
     "run",
     "code",
     "link",
+    "image",
     "validate",
     "doctor",
     "export",

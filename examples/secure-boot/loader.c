@@ -1,54 +1,57 @@
-/* Reads an image from the serial port, and starts it only if it bears the key's signature.
- *
- * A line holds three fields in hexadecimal: the image's length in four bytes, its ECDSA signature
- * in DER, and the image. */
+/* Reads an MCUboot image from the serial port, and starts it only if it meets the policy. */
 
 #include <generated/mem.h>
+#include <generated/soc.h>
+#include <stdbool.h>
+#include <string.h>
 #include <system.h>
 
 #include "examples/console.h"
-#include "lib/ecdsa.h"
+#include "lib/image.h"
 #include "lib/secret.h"
-#include "lib/sha2.h"
-
-static const uint8_t public_key[] = {
-#include "public_key.inc"
-};
+#include "policy.h"
 
 extern uint8_t _edata_rom[]; /* where the loader ends, from the linker script */
 static uint8_t *const slot = (uint8_t *)SLOT;
 #define SLOT_BYTES (MAIN_RAM_BASE + MAIN_RAM_SIZE - SLOT)
 
-/* Why the next image is refused, or NULL if the slot now holds it. */
+/* A pause ends a file. It lasts 0.1 s or more, as a poll takes ten cycles or more. The simulator's
+ * cycles are slow, so it needs fewer. */
+#ifdef CSR_HOST_WAITING_ADDR
+#define PAUSE_POLLS 50000
+#else
+#define PAUSE_POLLS (CONFIG_CLOCK_FREQUENCY / 100)
+#endif
+
+static bool pauses(void) {
+    for (unsigned polls = 0; polls < PAUSE_POLLS; polls++)
+        if (!uart_rxempty_read())
+            return false;
+    return true;
+}
+
+/* Why the next image is refused, or NULL if its body is now at the start of the slot. */
 static const char *receive(void) {
-    uint8_t length[4], der[LGF_ECDSA_MAX_DER];
-    size_t length_size;
-    char end;
-    do {
-        end = ' ';
-        length_size = console_read_field(length, sizeof length, &end);
-    } while (!length_size); /* blank lines */
-    size_t der_size = console_read_field(der, sizeof der, &end);
-    size_t size = console_read_field(slot, SLOT_BYTES, &end);
-    if (console_end_line(&end) || length_size != sizeof length || der_size == CONSOLE_BAD)
-        return "the line is not LENGTH SIGNATURE IMAGE";
+    size_t size = 0;
+    bool fits;
+    do { /* What doesn't fit may be only padding. */
+        uint8_t byte = console_read_byte();
+        if ((fits = size < SLOT_BYTES))
+            slot[size++] = byte;
+    } while (!pauses());
 
-    uint32_t stated = (uint32_t)length[0] << 24 | length[1] << 16 | length[2] << 8 | length[3];
-    if (!stated || stated > SLOT_BYTES)
-        return "the length is 0, or more than the slot holds";
-    if (size != stated)
-        return "the image is not of the stated length";
+    struct lgf_image image;
+    int error = lgf_image_verify_vartime(&image, slot, size, &image_policy);
+    if (error == LGF_IMAGE_CUT_SHORT && !fits)
+        return "the image is larger than the slot";
+    if (error)
+        return lgf_error_meaning(error);
+    if (image.address && image.address != SLOT)
+        return "the image is built for another address";
 
-    const struct lgf_ec_curve *curve = &lgf_ec_p256;
-    uint8_t hash[LGF_SHA256], signature[LGF_ECDSA_MAX_SIGNATURE];
-    if (lgf_sha2(LGF_SHA256, hash, slot, size) ||
-        lgf_ecdsa_from_der_vartime(curve, signature, der, der_size) ||
-        lgf_ecdsa_verify_vartime(curve, signature, 2 * curve->size, public_key, sizeof public_key,
-                                 hash, sizeof hash))
-        return "the signature is wrong";
-
-    /* What lies past the image came from refused ones, and nobody has signed it. */
-    lgf_wipe(slot + size, SLOT_BYTES - size);
+    memmove(slot, image.body, image.body_size);
+    /* Nobody has signed what lies past the image, nor what is left of refused ones. */
+    lgf_wipe(slot + image.body_size, SLOT_BYTES - image.body_size);
     return NULL;
 }
 

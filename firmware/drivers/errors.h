@@ -60,14 +60,29 @@
     X(LGF_MLKEM_BAD_KEY, "the key fails the standard's check")                                     \
     X(LGF_MLDSA_BAD_KEY, "key generation can't have made this private key")                        \
     X(LGF_MLDSA_FORGED, "not this key's signature of this message and context")                    \
-    X(LGF_MLDSA_OUT_OF_ORDER, "the message wasn't started for that, or is finished")
+    X(LGF_MLDSA_OUT_OF_ORDER, "the message wasn't started for that, or is finished")               \
+    /* Signed images */                                                                            \
+    X(LGF_IMAGE_NO_MAGIC, "it is not a binary, little-endian MCUboot image")                       \
+    X(LGF_IMAGE_CUT_SHORT, "the image is shorter than its lengths say")                            \
+    X(LGF_IMAGE_MALFORMED, "the image's header or TLVs are malformed")                             \
+    X(LGF_IMAGE_OTHER_KEY, "the image has no signature by this key")                               \
+    X(LGF_IMAGE_FORGED, "the signature is wrong")                                                  \
+    X(LGF_IMAGE_ENCRYPTED, "encrypted images are not supported")                                   \
+    X(LGF_IMAGE_COMPRESSED, "compressed images are not supported")                                 \
+    X(LGF_IMAGE_NOT_BOOTABLE, "the image is marked non-bootable, or has an unknown flag")          \
+    X(LGF_IMAGE_OLD_VERSION, "the version is below the floor")                                     \
+    X(LGF_IMAGE_OLD_COUNTER, "the security counter is missing or below the floor")                 \
+    X(LGF_IMAGE_DEPENDENCY, "an image that it depends on is absent or too old")
 
-/* Internal: these three make the enum and the names from that list. */
+/* Internal: these make the enum, the names and the meanings from that list. */
 #define LGF_ERROR_PLACE(name, meaning) LGF_PLACE_OF_##name,
 #define LGF_ERROR_VALUE(name, meaning) name = -1 - LGF_PLACE_OF_##name,
 #define LGF_ERROR_NAME(name, meaning)                                                              \
     case name:                                                                                     \
         return #name;
+#define LGF_ERROR_MEANING(name, meaning)                                                           \
+    case name:                                                                                     \
+        return meaning;
 
 enum { LGF_EACH_ERROR(LGF_ERROR_PLACE) };
 
@@ -79,5 +94,14 @@ static inline const char *lgf_error_name(int error) {
         LGF_EACH_ERROR(LGF_ERROR_NAME)
     default:
         return error == LGF_OK ? "LGF_OK" : "not a LiteGF error";
+    }
+}
+
+/* The same for its meaning, such as "an operand is out of range". */
+static inline const char *lgf_error_meaning(int error) {
+    switch (error) {
+        LGF_EACH_ERROR(LGF_ERROR_MEANING)
+    default:
+        return error == LGF_OK ? "no error" : "not a LiteGF error";
     }
 }

@@ -14,15 +14,20 @@ static inline void console_idle(unsigned idle) {
     (void)idle;
 }
 
-static inline char console_read(void) {
+static inline uint8_t console_read_byte(void) {
     if (uart_rxempty_read()) {
         console_idle(1);
         while (uart_rxempty_read()) {
         }
         console_idle(0);
     }
-    char c = uart_rxtx_read();
+    uint8_t byte = uart_rxtx_read();
     uart_ev_pending_write(1 << CSR_UART_EV_PENDING_RX_OFFSET);
+    return byte;
+}
+
+static inline char console_read(void) {
+    char c = console_read_byte();
     return c == '\r' ? '\n' : c;
 }
 

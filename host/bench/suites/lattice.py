@@ -1,23 +1,18 @@
-"""ML-KEM and ML-DSA at each level, and the core beneath them."""
+"""ML-KEM and ML-DSA at each level, the core beneath them, and a signed boot on their preset."""
 
 from dataclasses import replace
 
-from litegf.gateware.keccak import Keccak
 from litegf.gateware.lattice import Lattice
 from litegf.host.bench.area import area_row
 from litegf.host.bench.lab import Lab, firmware_figures
 from litegf.host.bench.table import Figure, Table, slow
-from litegf.soc.presets import PRESETS, default_preset
+from litegf.soc.presets import PRESETS
 
-_PQ = PRESETS["pq"]
-# The preset itself has no room for `bench`.
-SOC = replace(
-    default_preset(),
-    cores=(Keccak(), Lattice()),
-    sys_clk_freq=_PQ.sys_clk_freq,
-    core_clk_freq=_PQ.core_clk_freq,
+# The preset itself has no room for `bench`. Its memories take the same cycles at any size.
+SOC = replace(PRESETS["pq"], code_kib=256, data_kib=128, omit=(), power_on_test=False)
+_NOTE = (
+    f"On `pq` with more memory, from empty caches, in cycles of its {SOC.sys_clk_freq / 1e6:g} MHz."
 )
-_NOTE = "In the CPU's cycles, from empty caches, with the cores at twice its clock."
 _COLUMNS = {
     "keygen": "Key generation",
     "encaps": "Encapsulation",
@@ -32,6 +27,12 @@ _MOST_CYCLES = {
     "mldsa65_keygen": 72_000,
     "mldsa65_sign": 280_000,
     "mldsa65_verify": 72_000,
+}
+_IMAGES = {
+    "p256": ("P-256", 2500),
+    "ed25519": ("Ed25519", 2500),
+    "mldsa65": ("ML-DSA-65", 2500),
+    "ed25519_sha512": ("Ed25519 over SHA-512, which the CPU computes", None),
 }
 
 
@@ -65,6 +66,18 @@ def mldsa(lab: Lab) -> Table:
 
 
 @slow
+def signed_image(lab: Lab) -> Table:
+    with lab.start(SOC) as shell:
+        cycles = firmware_figures(shell, "image")
+    figures = [
+        Figure(row, round(1e6 * cycles[key] / SOC.sys_clk_freq), "µs", at_most=most)
+        for key, (row, most) in _IMAGES.items()
+    ]
+    note = "On `pq` with more memory, from empty caches. It includes the hashes of image and key."
+    return Table("Checking a signed image of 64 KiB", figures, note=note, rows="Signature")
+
+
+@slow
 def area(lab: Lab) -> Table:
     row, most = "For both schemes", {"LUTs": 5000, "DSPs": 8, "RAMB36": 8}
     figures = [
@@ -75,4 +88,4 @@ def area(lab: Lab) -> Table:
 
 
 JOB = "ML-KEM and ML-DSA"
-BENCHMARKS = [mlkem, mldsa, area]
+BENCHMARKS = [mlkem, mldsa, signed_image, area]
