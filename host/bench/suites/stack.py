@@ -52,6 +52,9 @@ def deep_commands(shell: Shell) -> Iterator[str]:
         yield f"link receive {'00' * 32} {'00' * block}"
     if "hqc" in present:
         yield f"hqc encaps 1 {_HQC1_PK} {'00' * 16} {'00' * 16}"
+    if "mldsa" in present:
+        sk = shell.command(f"mldsa keygen 44 {'00' * 32}")["sk"]
+        yield f"mldsa sign 44 {sk} - -"
 
 
 def _every_command(shell: Shell) -> Iterator[str]:
