@@ -12,9 +12,13 @@
 // The pins of one of the core's streams. EACH_STREAM lists them.
 struct Pins {
     CData &valid, &ready;
-    QData &payload;
+    void *payload; // in limbs of 64 bits, the lowest first
     bool incoming;
     int bits;
+
+    size_t limbs() const {
+        return (bits + 63) / 64;
+    }
 };
 
 struct Bench {
@@ -78,7 +82,7 @@ Bench *bench_open(int seed) {
     bench->top = new Vbench(&bench->context);
 #define ADD_STREAM(name, incoming, bits)                                                           \
     bench->streams.push_back({bench->top->name##_valid, bench->top->name##_ready,                  \
-                              bench->top->name##_payload, incoming, bits});
+                              &bench->top->name##_payload, incoming, bits});
     EACH_STREAM(ADD_STREAM)
     return bench;
 }
@@ -174,8 +178,12 @@ int bench_exchange(Bench *bench, Transfer *transfers, uint32_t seed, uint64_t pa
                 pins.ready = goes;
             } else if (!waits[i]) {
                 pins.valid = goes;
-                pins.payload = goes ? transfer.payloads[transfer.moved] : random();
-                pins.payload &= ~0ull >> (64 - pins.bits);
+                for (size_t limbs = pins.limbs(), n = 0; n < limbs; n++) {
+                    uint64_t limb = goes ? transfer.payloads[transfer.moved * limbs + n] : random();
+                    if (n == limbs - 1)
+                        limb &= ~0ull >> (64 * limbs - pins.bits);
+                    memcpy(static_cast<char *>(pins.payload) + n * sizeof limb, &limb, sizeof limb);
+                }
             }
         }
         bench->settle();
@@ -185,10 +193,11 @@ int bench_exchange(Bench *bench, Transfer *transfers, uint32_t seed, uint64_t pa
             if (transfer.moved == transfer.count)
                 continue;
             if (!pins.incoming) {
-                uint64_t &payload = transfer.payloads[transfer.moved];
-                if (waits[i] && (!pins.valid || pins.payload != payload))
+                uint64_t *payload = transfer.payloads + transfer.moved * pins.limbs();
+                size_t size = pins.limbs() * sizeof *payload;
+                if (waits[i] && (!pins.valid || memcmp(payload, pins.payload, size)))
                     outcome = PAYLOAD_CHANGED;
-                payload = pins.payload;
+                memcpy(payload, pins.payload, size);
             }
             waits[i] = pins.valid && !pins.ready;
             if (pins.valid && pins.ready) {

@@ -14,7 +14,7 @@ from litegf.gateware.fabric.port import (
     Operation,
     Status,
 )
-from litegf.host.testbench.model import build
+from litegf.host.testbench.model import LIMB_BITS, build, limbs
 
 Request = tuple[Operation | int, int, int]
 _Bench = TypeVar("_Bench", bound="Testbench")
@@ -48,6 +48,18 @@ class _Transfer(ctypes.Structure):
         ("moved", c_size_t),
         ("stall", c_double),
     )
+
+
+def _to_limbs(payloads: Sequence[int] | bytes, count: int) -> "array[int]":
+    if count > 1 and not isinstance(payloads, bytes):
+        payloads = b"".join(each.to_bytes(count * LIMB_BITS // 8, "little") for each in payloads)
+    return array("Q", payloads)
+
+
+def _from_limbs(buffer: "array[int]", count: int) -> Sequence[int]:
+    if count == 1:
+        return buffer
+    return [int.from_bytes(buffer[i : i + count], "little") for i in range(0, len(buffer), count)]
 
 
 class Testbench:
@@ -146,8 +158,9 @@ class Testbench:
     ) -> dict[str, Moved]:
         """Sends these payloads and receives so many, by each stream's name, all at the same time.
 
-        Bytes stand for 64-bit payloads, as numpy's `tobytes` gives them. Each stream stalls in a
-        cycle with probability `stall`. With `cycles`, the run ends after so many at the latest.
+        Bytes stand for payloads in 64-bit limbs, as numpy's `tobytes` gives them. Each stream
+        stalls in a cycle with probability `stall`. With `cycles`, the run ends after so many at
+        the latest.
         """
         flows = {stream.name: stream.flow for stream in self.core.streams}
         for names, flow, verb in ((send, In, "takes"), (receive, Out, "gives")):
@@ -155,13 +168,15 @@ class Testbench:
                 raise ValueError(f"{self.core.name} {verb} no stream '{wrong[0]}'")
         stalls = stall if isinstance(stall, Mapping) else dict.fromkeys(flows, stall)
         transfers, buffers = (_Transfer * len(flows))(), []
-        for transfer, name in zip(transfers, flows, strict=True):
-            payloads = (
-                array("Q", send[name]) if name in send else array("Q", [0]) * receive.get(name, 0)
-            )
-            times = array("Q", [0]) * len(payloads)
-            buffers.append((payloads, times))
-            transfer.payloads, transfer.count = payloads.buffer_info()
+        for transfer, stream in zip(transfers, self.core.streams, strict=True):
+            name, size = stream.name, limbs(stream)
+            if name in send:
+                payloads = _to_limbs(send[name], size)
+            else:
+                payloads = array("Q", [0]) * (size * receive.get(name, 0))
+            times = array("Q", [0]) * (len(payloads) // size)
+            buffers.append((payloads, size, times))
+            transfer.payloads, transfer.count = payloads.buffer_info()[0], len(times)
             transfer.cycles, transfer.stall = times.buffer_info()[0], stalls.get(name, 0)
         limits = (patience, _FOREVER) if cycles is None else (_FOREVER, cycles)
         if fault := self._library.bench_exchange(
@@ -169,8 +184,8 @@ class Testbench:
         ):
             raise ProtocolError(_FAULTS[fault])
         return {
-            name: Moved(payloads[: transfer.moved], times[: transfer.moved])
-            for name, transfer, (payloads, times) in zip(flows, transfers, buffers, strict=True)
+            name: Moved(_from_limbs(payloads[: each.moved * size], size), times[: each.moved])
+            for name, each, (payloads, size, times) in zip(flows, transfers, buffers, strict=True)
         }
 
     def write(self, offset: int, data: bytes) -> None:

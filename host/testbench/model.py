@@ -20,18 +20,21 @@ from litegf.gateware.fabric.stream import Stream
 from litegf.soc.build import prerequisites, tools
 from litegf.soc.build.cache import cached
 
-PAYLOAD_BITS = 64
+LIMB_BITS = 64
 _HARNESS = Path(__file__).with_name("bench.cpp")
 _NO_WINDOW = Window(size=8)
 
 
+def limbs(stream: Stream) -> int:
+    """Of a payload, on its way to or from the C++ side."""
+    return -(-stream.layout.size // LIMB_BITS)
+
+
 def _stream_ports(stream: Stream) -> dict[str, wiring.Member]:
-    if stream.layout.size > PAYLOAD_BITS:
-        raise ValueError(f"{stream.name} is wider than the test bench's {PAYLOAD_BITS} bits")
     return {
         f"{stream.name}_valid": stream.flow(1),
         f"{stream.name}_ready": stream.flow.flip()(1),
-        f"{stream.name}_payload": stream.flow(PAYLOAD_BITS),
+        f"{stream.name}_payload": stream.flow(LIMB_BITS * limbs(stream)),
     }
 
 
