@@ -26,7 +26,7 @@ __all__ = ["Dma", "add_dma"]
 def add_dma(
     soc: Any, *instances: CoreInstance, bus_master: bool = True, name: str = "dma"
 ) -> "Dma":
-    """Gives `soc` its one engine, with every stream of `instances` attached.
+    """Gives `soc` its one engine, with the streams of `instances` attached, but for wide ones.
 
     Without `bus_master` the CPU moves the data, through the same driver. `name` is that of the
     engine's bus region, CSRs and interrupt. If one of `instances` has a clock that is `in_step`,
@@ -86,11 +86,12 @@ class Dma(LiteXModule):
         }
 
     def attach(self, instance: CoreInstance, *streams: str) -> None:
-        """Attaches the named streams, or else all. The others stay free for your own gateware."""
+        """Attaches the named streams, or else all but the wide ones. The others stay free for your
+        own gateware."""
         declared = {stream.name: stream for stream in instance.core.streams}
         if not declared:
             raise ValueError(f"{instance.name} has no streams to attach")
-        for stream in streams or declared:
+        for stream in streams or [name for name, each in declared.items() if each.for_dma]:
             endpoint = instance.endpoint(stream, self._domain)
             attached = replace(declared[stream], name=attached_name(instance.name, stream))
             self._layout = replace(self._layout, streams=(*self._layout.streams, attached))
