@@ -128,13 +128,14 @@ class Transceiver(wiring.Component):
         extractor = self._add(m, "extractor", Extractor(core.block_bytes, rival_bytes))
         synchroniser = ResetInserter(extractor.ended)(Synchroniser(core.block_bytes, rival_bytes))
         self._add(m, "synchroniser", synchroniser)
-        sieve = self._add(m, "sieve", Sieve(core.frame_bytes, core.depth))
+        sieve = self._add(m, "sieve", Sieve(core.parsed_code, core.depth))
 
         # The next recording's bits wait until this one's blocks have left.
         ending, taken = Signal(), bits.valid & bits.ready
         ends = (ending | taken & bits.p.last) & ~extractor.ended & ~self._empties
         m.d.sync += [ending.eq(ends), bits.ready.eq(extractor.room & ~ends)]
         m.d.comb += [
+            viterbi.locked.eq(synchroniser.locked),
             viterbi.steady.eq(synchroniser.steady),
             synchroniser.tolerance.eq(settings.tolerance),
             synchroniser.takes.eq(taken),

@@ -21,8 +21,16 @@ PAIRING_LATENCY = 6
 _WEAK_LEVEL = 1
 _HALF_LIFE = 512  # in words
 _SCORE = signed((2 * _HALF_LIFE).bit_length() + 1)
-# The lead that takes over. Noise of a demodulator's kind seldom gives it.
-_MARGINS = {"1/2": 24, "2/3": 16, "3/4": 14, "5/6": 10, "7/8": 8}
+# The lead that takes over: with no lock, in a fade, while steady, and with a lock on hard symbols.
+# Soft noise now and then gives the first, and hardly ever the second.
+_LEADS = {
+    "1/2": (18, 36, 96, 127),
+    "2/3": (11, 22, 64, 72),
+    "3/4": (8, 14, 56, 80),
+    "5/6": (5, 8, 40, 64),
+    "7/8": (4, 5, 32, 56),
+}
+_HARD_SYMBOLS = 32  # on end, none of them weak
 _REST = 256  # words after a jump, which bound the time that noise can waste
 
 
@@ -33,7 +41,10 @@ def _words(code: Convolution) -> int:
 
 class Pairing(wiring.Component):
     """`jumps` pulses when another phase has taken the lead. A period of it ends at symbol `lane`
-    of a word. While `steady`, a phase needs four times the lead.
+    of a word.
+
+    A jump breaks the frames' beat, by which those lost in a fade are counted. So a phase needs a
+    longer lead while `locked`, most of all among hard symbols, where every check of noise counts.
 
     Everything moves only at a `step`, so stalls change nothing.
     """
@@ -42,6 +53,7 @@ class Pairing(wiring.Component):
         super().__init__(
             {
                 "convolution": In(CONVOLUTION),
+                "locked": In(1),
                 "steady": In(1),
                 "step": In(1),
                 "symbols": In(PAIR),
@@ -53,15 +65,14 @@ class Pairing(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         last_slot = looked_up(m, self.convolution, lambda code: _words(code) - 1)
-        margin = looked_up(m, self.convolution, lambda code: _MARGINS[code.rate])
         # Where the period is odd, one lane sees every phase.
         lanes = [
             looked_up(m, self.convolution, lambda code: code.symbols % 2 == 0),
             looked_up(m, self.convolution, lambda code: code.is_coded),
         ]
-        lead = delayed(m, Mux(self.steady, 4 * margin, margin))
         span = 2 + max(code.check[-1] for code in CONVOLUTIONS if code.is_coded)
         bits, strong = Signal(span, reset_less=True), Signal(span)
+        lead = self._lead(m, strong)
         slot, own_slot = Signal.like(last_slot, reset_less=False), Signal(len(last_slot))
         age, halves, settling = Signal(range(_HALF_LIFE)), Signal(), Signal(init=1)
         rest, bar = Signal(range(_REST + 1), init=_REST), Signal(_SCORE)
@@ -83,7 +94,9 @@ class Pairing(wiring.Component):
             scores = [self._score(m, vote, last_slot, halves) for vote in votes]
             scored_slot = delayed(m, slot, 3)
             with m.If(scored_slot == own_slot):
-                m.d.sync += bar.eq(Mux(self.lane, scores[1], scores[0]) + lead)
+                # A score below zero is chance, and no reason to leave.
+                floored = [Mux(score[-1], 0, score[:-1]) for score in scores]
+                m.d.sync += bar.eq(Mux(self.lane, floored[1], floored[0]) + lead)
             ahead = [delayed(m, used & (s > bar)) for used, s in zip(lanes, scores, strict=True)]
             judged_slot = delayed(m, scored_slot)
             with m.If(Cat(ahead).any() & rest[-1] & ~settling):
@@ -94,6 +107,12 @@ class Pairing(wiring.Component):
                     rest.eq(0),
                 ]
         return m
+
+    def _lead(self, m: Module, strong: Value) -> Value:
+        hard = delayed(m, strong[:_HARD_SYMBOLS].all())
+        column = delayed(m, Mux(self.locked, Mux(hard, 3, Mux(self.steady, 2, 1)), 0))
+        rows = Array(Array(_LEADS[code.rate])[column] for code in CONVOLUTIONS)
+        return delayed(m, Value.cast(rows[self.convolution]))
 
     def _vote(self, m: Module, bits: Value, strong: Value) -> Value:
         """Two steps later: 1, -1 or 0."""

@@ -4,12 +4,15 @@ A block that decodes may still be no frame:
 
 - A dead carrier or an idle pattern is a codeword, with the 255-bit randomiser or without one.
 - So is that randomiser's own sequence at any phase. It passes only behind a sure marker.
+- Noise decodes now and then if the parity is short, nearly always with the most corrections that
+  the code makes. So many pass only behind a sure marker too.
 - The code is cyclic, so it corrects a frame that is cut out a few bytes early or late into another.
   Of such rivals, the one with the fewest corrections is the frame. Where frames are much alike,
   a block from the middle of one decodes too, so frames may not overlap.
 """
 
-from math import lcm
+from itertools import accumulate
+from math import comb, lcm
 
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
@@ -17,6 +20,7 @@ from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
+from litegf.gateware.catalogue.codes import ReedSolomon
 from litegf.gateware.channel.conventions import RANDOMISERS
 from litegf.gateware.channel.extractor import NOTE
 from litegf.gateware.channel.outlet import Outlet
@@ -28,6 +32,7 @@ from litegf.gateware.expressions import delayed
 
 # The most blocks that may be between `block_source` and `corrected_sink`.
 MOST_BLOCKS_AWAY = 32
+_NOISE_PASSES = 1e-12  # at most, of the blocks that have no sure marker
 
 
 def idle_period(frame_bytes: int, depth: int) -> int:
@@ -36,11 +41,21 @@ def idle_period(frame_bytes: int, depth: int) -> int:
     return period if 2 * period <= frame_bytes else depth
 
 
+def _safe_corrections(code: ReedSolomon, depth: int) -> int:
+    """The most in a block that noise can be trusted not to need."""
+    # A bound: it counts every way to spread so many over the block's words.
+    chances = (
+        comb(depth * code.n, count) * 255**count / 256 ** (depth * code.parity_symbols)
+        for count in range(depth * code.radius + 1)
+    )
+    return sum(chance <= _NOISE_PASSES for chance in accumulate(chances)) - 1
+
+
 class Sieve(wiring.Component):
     """`passes`, `lost` and `corrections` are what to add to the counters in this cycle."""
 
-    def __init__(self, frame_bytes: int, depth: int) -> None:
-        self._frame_bytes, self._depth = frame_bytes, depth
+    def __init__(self, code: ReedSolomon, depth: int) -> None:
+        self._code, self._frame_bytes, self._depth = code, depth * code.k, depth
         super().__init__(
             {
                 "randomiser": In(RANDOMISER),
@@ -84,14 +99,16 @@ class Sieve(wiring.Component):
         with m.If(opens):
             m.d.sync += [failed.eq(0), errors.eq(0)]
         varies = self._varies_on_air(m, opens, valid, at, word.data)
-        has_data = self._is_no_sequence(m, opens, valid, at, word.data)
+        convinces = self._is_no_sequence(m, opens, valid, at, word.data)
+        if (safe := _safe_corrections(self._code, self._depth)) < self._depth * self._code.radius:
+            convinces &= delayed(m, errors <= safe)
 
         judges = delayed(m, taken & final, 5)
         note = self._note(m, judges)
         found, fewest = Signal(), Signal.like(errors)
         covered = Signal()  # the last sure block was a frame
         overlaps = covered & note.claim.inside
-        good = delayed(m, ~failed & varies & (has_data | note.claim.sure) & ~overlaps)
+        good = delayed(m, ~failed & varies & (convinces | note.claim.sure) & ~overlaps)
         fewer = delayed(m, ~found | (errors < fewest))
         claim = Signal.like(note.claim)
         with m.If(judges):

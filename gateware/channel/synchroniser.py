@@ -45,6 +45,7 @@ class Synchroniser(wiring.Component):
                 "bit": In(BIT_SOURCE.layout),
                 "valid": Out(1),
                 "marked": Out(MARKED_BIT),
+                "locked": Out(1),
                 "steady": Out(1),
                 "loses_lock": Out(1),
                 "symbols": Out(2),
@@ -57,9 +58,9 @@ class Synchroniser(wiring.Component):
         hit, clear, inverted = self._search(m)
         valid = delayed(m, self.takes, _SEARCH_LATENCY)
         bit = BIT_SOURCE.layout(delayed(m, self.bit.as_value(), _SEARCH_LATENCY))
-        marked, claim, steady = self.marked, self.marked.claim, self.steady
+        marked, claim, locked, steady = self.marked, self.marked.claim, self.locked, self.steady
         left, near, due = Signal(range(self._period)), Signal(), Signal()
-        beating, locked, misses = Signal(), Signal(), Signal(range(MOST_MISSES + 1))
+        beating, misses = Signal(), Signal(range(MOST_MISSES + 1))
         polarity, inside = Signal(), Signal()
 
         m.d.sync += [

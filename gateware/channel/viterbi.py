@@ -25,8 +25,9 @@ class Viterbi(wiring.Component):
     """A word with `ends` pushes every bit out, with `last` on the final one, and the decoder then
     starts afresh. Otherwise about 650 bits stay inside until more symbols come.
 
-    `convolution` must stay as it is from a reset on. `steady` says that the bits make sense, and
-    `moving` is high now and then for as long as the decoder has work.
+    `convolution` must stay as it is from a reset on. `locked` says that the bits made sense
+    lately, and `steady` with it that they still do. `moving` is high now and then for as long as
+    the decoder has work.
     """
 
     def __init__(self, *, convolution: int = 0, rewind_bits: int = 4096) -> None:
@@ -34,6 +35,7 @@ class Viterbi(wiring.Component):
         super().__init__(
             {
                 "convolution": In(CONVOLUTION, init=convolution),
+                "locked": In(1),
                 "steady": In(1),
                 "moving": Out(1),
                 "sink": In(SYMBOL_SINK.signature),
@@ -71,6 +73,7 @@ class Viterbi(wiring.Component):
 
         m.d.comb += [
             pairing.convolution.eq(self.convolution),
+            pairing.locked.eq(self.locked),
             pairing.steady.eq(self.steady),
             pairing.step.eq(delayed(m, quantiser.valid, QUANTISER_LATENCY)),
             pairing.symbols.eq(quantiser.symbols),

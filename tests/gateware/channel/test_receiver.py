@@ -16,6 +16,7 @@ from litegf.host.downlink.simulated import SimulatedLink, symbol_words
 from tests.downlink import (
     CODES,
     MARKER,
+    PUNCTURES,
     bits_of,
     block_of,
     convolved,
@@ -164,6 +165,22 @@ def test_each_lost_frame_is_counted(receive, rng, filling, spares_marker):
     assert received == frames[:2] + frames[4:] and counts["lost"] == 2
 
 
+@depths
+@pytest.mark.parametrize("rate", PUNCTURES)
+@pytest.mark.parametrize("hard", [False, True])
+def test_so_is_each_frame_of_a_fade(receive, rng, hard, rate, depth):
+    """Noise among the symbols must not move the pairing, which would break the beat."""
+    frames = some_frames(rng, 3 * (2 + MOST_MISSES) + 1, depth)
+    pieces = np.array_split(soft(convolved(framed(frames), rate=rate), 0.3, rng), len(frames))
+    faded = [n for n in range(len(frames)) if n % (2 + MOST_MISSES) >= 2]
+    for n in faded:
+        pieces[n][:-100] = noise(rng, len(pieces[n]) - 100)
+    symbols = np.concatenate(pieces)
+    received, counts = receive(soft(symbols > 0) if hard else symbols, depth, rate=rate)
+    assert received == [frame for n, frame in enumerate(frames) if n not in faded]
+    assert (counts["lost"], counts["locks_lost"]) == (len(faded), 0)
+
+
 def test_a_frame_that_the_recording_cuts_off_is_repaired_or_counted(receive, rng):
     frames = some_frames(rng, 2)
     for missing, whole in ((10, 2), (100, 1)):
@@ -193,6 +210,20 @@ def test_frames_of_zeros_or_ones_are_frames(receive):
 def test_noise_gives_no_frame(receive, rng, convolutional):
     received, counts = receive(noise(rng, 300_000), convolutional=convolutional, tolerance=6)
     assert counts["blocks"] > 40 and not received and not counts["lost"]
+
+
+@pytest.mark.long
+def test_short_parity_is_used_to_the_full_only_behind_a_clear_marker(rng):
+    """Noise would decode once in 50,000 blocks with eight corrections."""
+    channel = Channel(code="g709")
+    frame = rng.bytes(channel.frame_bytes)
+    with SimulatedLink(channel, None, receives=True) as link:
+        for wrong_bits, wrong_bytes, passes in ((1, 8, True), (2, 6, True), (2, 7, False)):
+            bits = marked(bytes(channel.parsed_code.encode(frame)))
+            bits[:wrong_bits] ^= 1
+            bits[100::80][:wrong_bytes] ^= 1
+            link.restart(channel)
+            assert b"".join(link.receive([aired(bits)])) == frame * passes
 
 
 @depths
