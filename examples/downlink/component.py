@@ -25,7 +25,7 @@ sent = sender.exchange(
 )
 symbols = [pair >> i & 1 for pair in sent["symbol_source"].payloads for i in (0, 1)]
 
-# The signal arrives inverted, a symbol late, and with one symbol in 15 wrong.
+# The signal arrives inverted, a symbol late, and with one symbol in 16 wrong.
 signal = np.pad(1.0 - 2 * np.array(symbols), 1001)
 signal += np.random.default_rng(1).normal(0, 0.66, len(signal))
 words = np.clip(30 * signal, -127, 127).astype(np.int8).view("<u2").tolist()

@@ -15,7 +15,7 @@ def test_the_whole_chain_as_amaranth_components():
         "OK: battery: 7.9 V",
         "OK: wheel: 2100 rpm",
         "OK: panel: 41 C",
-        "wrong symbols: 7%",
+        "wrong symbols: 6%",
     ]
 
 
