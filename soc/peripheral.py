@@ -138,7 +138,7 @@ class _Cores(LiteXModule):
                     fast=instance.domain,
                 )
             nets = {**instance.nets} | _under("direct", direct)
-            peripheral = Peripheral(placement.core, direct=placement.cfu)
+            peripheral = Peripheral(placement.core, direct=placement.cfu, in_step=instance.in_step)
             self.specials += instantiate(
                 soc.platform, folder, f"litegf_{name}", peripheral, nets, instance.domain
             )

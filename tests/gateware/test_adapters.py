@@ -19,10 +19,10 @@ SHARED, ALONE, NOBODY = 7, 2, 5
 
 
 class System:
-    def __init__(self, width=32):
+    def __init__(self, width=32, in_step=False):
         self.m = m = Module()
         self.core = Probe(width=width)
-        m.submodules.shared = shared = Peripheral(self.core, direct=True)
+        m.submodules.shared = shared = Peripheral(self.core, direct=True, in_step=in_step)
         m.submodules.alone = alone = self.core.create()
         m.submodules.dispatcher = dispatcher = Dispatcher(
             {"shared": range(SHARED, SHARED + 1), "alone": range(ALONE, ALONE + 1)}
@@ -83,8 +83,9 @@ class System:
 
 
 @pytest.mark.parametrize("stall", [0, 0.4])
-def test_each_response_returns_in_order_to_its_asker(stall):
-    system, rng = System(), random.Random(1)
+@pytest.mark.parametrize("in_step", [False, True])
+def test_each_response_returns_in_order_to_its_asker(stall, in_step):
+    system, rng = System(in_step=in_step), random.Random(1)
     program = [
         (rng.choice([SHARED, SHARED, ALONE, NOBODY]), DELAY.code, rng.choice([0, 0, 1, 6]), tag)
         for tag in range(1, 300)
@@ -101,8 +102,9 @@ def test_each_response_returns_in_order_to_its_asker(stall):
     system.run(cpu, bus)
 
 
-def test_instructions_issue_once_a_cycle():
-    system = System()
+@pytest.mark.parametrize("in_step", [False, True])
+def test_instructions_issue_once_a_cycle(in_step):
+    system = System(in_step=in_step)
 
     async def cpu(ctx):
         program = [(SHARED, SUBTRACT.code, 100, i) for i in range(20)]

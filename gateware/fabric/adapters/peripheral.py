@@ -7,15 +7,16 @@ from amaranth.lib.wiring import In, Out
 from litegf.gateware.core import Core
 from litegf.gateware.fabric.adapters.arbiter import Arbiter
 from litegf.gateware.fabric.adapters.wishbone import WishboneAdapter, bus_signature
-from litegf.gateware.fabric.port import STATUS_BITS, PortSignature
+from litegf.gateware.fabric.in_step import Skid
+from litegf.gateware.fabric.port import STATUS_BITS, WORD_BITS, PortSignature
 
 
 class Peripheral(wiring.Component):
     """The core's streams pass through. With `direct`, it also has a port for the dispatcher of
-    custom instructions."""
+    custom instructions. `in_step` says that it is in the fast clock."""
 
-    def __init__(self, core: Core, *, direct: bool = False) -> None:
-        self._core = core
+    def __init__(self, core: Core, *, direct: bool = False, in_step: bool = False) -> None:
+        self._core, self._in_step = core, in_step
         members = {
             "bus": In(bus_signature(core.window)),
             "status": Out(STATUS_BITS),
@@ -41,7 +42,14 @@ class Peripheral(wiring.Component):
             m.submodules.arbiter = arbiter = Arbiter()
             wiring.connect(m, wiring.flipped(self.direct), arbiter.direct)
             wiring.connect(m, adapter.port, arbiter.bus)
-            wiring.connect(m, arbiter.core, core.port)
+            wiring.connect(m, arbiter.core.request, core.port.request)
+            response = core.port.response
+            if self._in_step:
+                # The crossing's `ready` comes too late to move a core's whole pipeline.
+                m.submodules.skid = skid = Skid(WORD_BITS)
+                wiring.connect(m, response, skid.sink)
+                response = skid.source
+            wiring.connect(m, response, arbiter.core.response)
         else:
             wiring.connect(m, adapter.port, core.port)
         m.d.sync += [self.status.eq(core.status), self.done.eq(core.done)]
