@@ -15,6 +15,7 @@ _CLASSES: tuple[str, ...] = (
     "aesgcm:Aesgcm",
     "hqc:Hqc",
     "lattice:Lattice",
+    "sha2:Sha2",
     "channel:Channel",
 )
 

@@ -116,13 +116,19 @@ _CONTENTS = {
         omit=("bench",),
     ),
     "secure": Preset(
-        cores=(_SMALL_POLYMUL, _core("simd"), _core("mpint"), _core("keccak", folded=True)),
+        cores=(
+            _SMALL_POLYMUL,
+            _core("simd"),
+            _core("mpint"),
+            _core("keccak", folded=True),
+            _core("sha2"),
+        ),
         code_kib=112,
         data_kib=32,
         omit=("bench", "bch", "binary", "nand", "rs"),
     ),
     "pq": Preset(
-        cores=(_core("mpint"), _core("keccak"), _core("lattice")),
+        cores=(_core("mpint"), _core("keccak"), _core("lattice"), _core("sha2")),
         code_kib=96,
         data_kib=32,
         omit=("bench", "binary", "csidh"),

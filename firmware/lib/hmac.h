@@ -1,4 +1,4 @@
-/* HMAC (RFC 2104) and HKDF (RFC 5869) over SHA-2, on the CPU.
+/* HMAC (RFC 2104) and HKDF (RFC 5869) over SHA-2.
  *
  * Keys, messages and output may be secret, as in lib/sha2.h. A tag or a pseudorandom key has
  * `function` bytes. An input of no bytes may be NULL. */

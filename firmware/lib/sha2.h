@@ -1,7 +1,8 @@
-/* SHA-256, SHA-384 and SHA-512 (FIPS 180-4). They run on the CPU, and need no core.
+/* SHA-256, SHA-384 and SHA-512 (FIPS 180-4). They run on the sha2 core if the SoC has it, and
+ * otherwise on the CPU.
  *
  * Messages and digests may be secret: time depends on sizes and alignment alone, and no call leaves
- * anything of them on the stack. */
+ * anything of them on the stack or in the core. */
 #pragma once
 
 #include <stddef.h>

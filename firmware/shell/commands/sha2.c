@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "lib/drbg.h"
+#include "lib/hashes/sha2/internal.h"
 #include "shell/shell.h"
 
 static enum lgf_sha2_function function_argument(void) {
@@ -59,29 +59,49 @@ static void drbg(void) {
     shell_print_bytes("output", output, size);
 }
 
-SHELL_COMMAND(sha2, 0, sha2, "the SHA-2 hash functions, on the CPU",
+SHELL_COMMAND(sha2, 0, sha2, "the SHA-2 hash functions",
               "usage: sha2 256|384|512 DATA\n"
               "limits: DATA must fit in a line\n"
               "example: sha2 256 616263\n");
 
-SHELL_COMMAND(hmac, 0, hmac, "HMAC over SHA-2, on the CPU",
+SHELL_COMMAND(hmac, 0, hmac, "HMAC over SHA-2",
               "usage: hmac 256|384|512 KEY DATA\n"
               "limits: KEY and DATA must fit in a line\n"
               "example: hmac 256 6b6579 616263\n");
 
-SHELL_COMMAND(hkdf, 0, hkdf, "keys derived with HKDF, on the CPU",
+SHELL_COMMAND(hkdf, 0, hkdf, "keys derived with HKDF",
               "usage: hkdf 256|384|512 KEY SALT INFO SIZE\n"
               "limits: SIZE is decimal, up to the bytes of 255 digests\n"
               "example: hkdf 256 6b6579 - 616263 16\n");
 
 SHELL_COMMAND(
-    drbg, 0, drbg, "HMAC_DRBG's first output from a seed, on the CPU",
+    drbg, 0, drbg, "HMAC_DRBG's first output from a seed",
     "usage: drbg 256|384|512 SEED SIZE\n"
     "limits: SEED is 32 bytes or more; SIZE is decimal, 0 to 65536 bytes\n"
     "example: drbg 256 000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f 16\n");
 
-/* It tests no core, so it goes when the commands do. */
-#if !SHELL_OMITTED
+/* Without the core, these go when the commands do. */
+#if LGF_HAS_SHA2 || !SHELL_OMITTED
+static void info(void) {
+    printf("sha256_backend: %s\nsha512_backend: %s\n",
+           lgf_sha2_on_core(LGF_SHA256) ? "sha2" : "cpu",
+           lgf_sha2_on_core(LGF_SHA512) ? "sha2" : "cpu");
+}
+
+SHELL_INFO(sha2, 0, info);
+
+/* A message that is long enough for the DMA engine. */
+static void test_the_stream(void) {
+    enum { SIZE = 256 };
+    static const uint8_t expected[] = {0x40, 0xaf, 0xf2, 0xe9};
+    uint8_t *data = shell_alloc(SIZE);
+    for (unsigned i = 0; i < SIZE; i++)
+        data[i] = i;
+    shell_check(lgf_sha2(LGF_SHA256, data, data, SIZE));
+    if (memcmp(data, expected, sizeof expected))
+        shell_fail("sha2: a wrong answer from its stream");
+}
+
 static void selftest(void) {
     /* The first bytes of each function's HKDF of "abc". */
     static const uint8_t expected[][4] = {
@@ -93,6 +113,8 @@ static void selftest(void) {
         if (memcmp(output, expected[i], sizeof output))
             shell_fail("SHA-%u gave a wrong answer", 256 + 128 * i);
     }
+    if (LGF_HAS_SHA2)
+        test_the_stream();
 }
 
 SHELL_SELFTEST(sha2, 0, selftest);

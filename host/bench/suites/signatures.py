@@ -1,4 +1,4 @@
-"""ECDSA, ECDH on prime curves and Ed25519 on mpint, and SHA-2 on the CPU."""
+"""ECDSA, ECDH on prime curves and Ed25519 on mpint."""
 
 from litegf.gateware.catalogue.curves import PRIME_CURVES, PrimeCurve
 from litegf.host.bench.headlines import Headline, Peer
@@ -6,12 +6,11 @@ from litegf.host.bench.lab import Lab
 from litegf.host.bench.sources import Source
 from litegf.host.bench.suites.mpint import OTBN
 from litegf.host.bench.table import Figure, Table
-from litegf.host.client import Client, Sha2
+from litegf.host.client import Client
 
 _KEY, _MESSAGE = b"\x5a" * 32, bytes(range(32))
 _P256_AIMS = {"Sign": 250_000, "Verify": 265_000, "Shared secret": 190_000}
 _ED25519_AIMS = {"Sign": 230_000, "Verify": 240_000}
-_LONG_BYTES = 4096
 
 
 def _prime_curve_cycles(soc: Client, curve: PrimeCurve) -> dict[str, int]:
@@ -64,31 +63,8 @@ def ed25519(lab: Lab) -> Table:
     return Table("Ed25519", figures, note=note, rows="Job")
 
 
-def sha2(lab: Lab) -> Table:
-    soc, figures = Client(lab.shell), []
-
-    def add(bits: int, column: str, size: int = 0) -> None:
-        assert soc.cycles
-        figures.append(Figure(f"SHA-{bits}", soc.cycles, column=column, bits=8 * size))
-
-    functions: tuple[Sha2, ...] = (256, 512)
-    for bits in functions:
-        soc.sha2(bits, _MESSAGE)
-        add(bits, "32 bytes")
-        soc.sha2(bits, bytes(_LONG_BYTES))
-        add(bits, f"{_LONG_BYTES:,} bytes", _LONG_BYTES)
-        soc.hmac(bits, _KEY, _MESSAGE)
-        add(bits, "HMAC")
-        soc.hkdf(bits, _KEY, _MESSAGE, b"", 32)
-        add(bits, "HKDF")
-        soc.drbg(bits, bytes(48), 32)
-        add(bits, "HMAC_DRBG")
-    note = "Keys, messages and outputs have 32 bytes, and a seed 48."
-    return Table("SHA-2 on the CPU", figures, note=note, rows="Function")
-
-
 JOB = "Prime fields and signatures"
-BENCHMARKS = (prime_curves, ed25519, sha2)
+BENCHMARKS = (prime_curves, ed25519)
 _CORTEX_M4 = Source("P256-Cortex-M4", "The README of github.com/Emill/P256-Cortex-M4.")
 HEADLINES = (
     Headline(

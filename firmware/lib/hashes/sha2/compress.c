@@ -1,58 +1,46 @@
-/* The compression functions of FIPS 180-4. */
+/* The compression functions of FIPS 180-4, on the CPU. */
 
 #include "lib/hashes/sha2/internal.h"
 #include "support/big_endian.h"
+#include "support/little_endian.h"
 #include "support/wipe_stack.h"
 
-/* The fractions of the first 80 primes' cube roots. SHA-256 takes the high words. */
-static const uint64_t round_constants[80] = {
-    0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
-    0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
-    0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
-    0x72be5d74f27b896f, 0x80deb1fe3b1696b1, 0x9bdc06a725c71235, 0xc19bf174cf692694,
-    0xe49b69c19ef14ad2, 0xefbe4786384f25e3, 0x0fc19dc68b8cd5b5, 0x240ca1cc77ac9c65,
-    0x2de92c6f592b0275, 0x4a7484aa6ea6e483, 0x5cb0a9dcbd41fbd4, 0x76f988da831153b5,
-    0x983e5152ee66dfab, 0xa831c66d2db43210, 0xb00327c898fb213f, 0xbf597fc7beef0ee4,
-    0xc6e00bf33da88fc2, 0xd5a79147930aa725, 0x06ca6351e003826f, 0x142929670a0e6e70,
-    0x27b70a8546d22ffc, 0x2e1b21385c26c926, 0x4d2c6dfc5ac42aed, 0x53380d139d95b3df,
-    0x650a73548baf63de, 0x766a0abb3c77b2a8, 0x81c2c92e47edaee6, 0x92722c851482353b,
-    0xa2bfe8a14cf10364, 0xa81a664bbc423001, 0xc24b8b70d0f89791, 0xc76c51a30654be30,
-    0xd192e819d6ef5218, 0xd69906245565a910, 0xf40e35855771202a, 0x106aa07032bbd1b8,
-    0x19a4c116b8d2d0c8, 0x1e376c085141ab53, 0x2748774cdf8eeb99, 0x34b0bcb5e19b48a8,
-    0x391c0cb3c5c95a63, 0x4ed8aa4ae3418acb, 0x5b9cca4f7763e373, 0x682e6ff3d6b2b8a3,
-    0x748f82ee5defb2fc, 0x78a5636f43172f60, 0x84c87814a1f0ab72, 0x8cc702081a6439ec,
-    0x90befffa23631e28, 0xa4506cebde82bde9, 0xbef9a3f7b2c67915, 0xc67178f2e372532b,
-    0xca273eceea26619c, 0xd186b8c721c0c207, 0xeada7dd6cde0eb1e, 0xf57d4f7fee6ed178,
-    0x06f067aa72176fba, 0x0a637dc5a2c898a6, 0x113f9804bef90dae, 0x1b710b35131c471b,
-    0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c,
-    0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
-};
+/* SHA-256 takes the high words. */
+static const uint64_t round_constants[] = LGF_SHA2_ROUND_CONSTANTS;
 
-#define ROTATE(x, n) ((x) >> (n) | (x) << (8 * sizeof(x) - (n)))
+#define ROTATE(x, n) ((x) >> (n) | (x) << (64 - (n)))
 #define BIG_SIGMA(x, a, b, c) (ROTATE(x, a) ^ ROTATE(x, b) ^ ROTATE(x, c))
 #define SMALL_SIGMA(x, a, b, c) (ROTATE(x, a) ^ ROTATE(x, b) ^ (x) >> (c))
 #define CHOOSE(e, f, g) ((g) ^ ((e) & ((f) ^ (g))))
 #define MAJORITY(a, b, c) ((b) ^ (((a) ^ (b)) & ((b) ^ (c))))
 
-/* Each of these leaves its schedule, and up to SPILLS bytes of registers, on the stack. */
+/* A block leaves its schedule, and up to SPILLS bytes of registers, on the stack. */
 enum { SPILLS = 192 };
+
+/* VexRiscv has no rotation, and waits a cycle for a shift that the next instruction uses. The empty
+ * assembly puts all the shifts first. */
+static inline uint32_t sigma(uint32_t x, unsigned a, unsigned b, unsigned c, bool rotates) {
+    uint32_t p = x >> a, q = x >> b, r = x >> c, s = x << (32 - a), t = x << (32 - b);
+    uint32_t u = rotates ? x << (32 - c) : 0;
+    __asm__("" : "+r"(p) : "r"(q), "r"(r), "r"(s), "r"(t), "ri"(u));
+    return p ^ q ^ r ^ s ^ t ^ u;
+}
 
 static __attribute__((noinline)) void narrow_block(uint32_t state[8], const uint8_t *block) {
     uint32_t w[64];
-    for (unsigned i = 0; i < 16; i++)
-        w[i] = lgf_load_be32(block + 4 * i);
+    lgf_sha2_load_words(w, block, 16, false);
 #pragma GCC unroll 2
     for (unsigned i = 16; i < 64; i++)
-        w[i] = w[i - 16] + SMALL_SIGMA(w[i - 15], 7, 18, 3) + w[i - 7] +
-               SMALL_SIGMA(w[i - 2], 17, 19, 10);
+        w[i] = w[i - 16] + sigma(w[i - 15], 7, 18, 3, false) + w[i - 7] +
+               sigma(w[i - 2], 17, 19, 10, false);
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
     uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
     /* Unrolled, the variables take turns without being moved. */
 #pragma GCC unroll 4
     for (unsigned i = 0; i < 64; i++) {
-        uint32_t t = h + BIG_SIGMA(e, 6, 11, 25) + CHOOSE(e, f, g) +
+        uint32_t t = h + sigma(e, 6, 11, 25, true) + CHOOSE(e, f, g) +
                      (uint32_t)(round_constants[i] >> 32) + w[i];
-        uint32_t u = BIG_SIGMA(a, 2, 13, 22) + MAJORITY(a, b, c);
+        uint32_t u = sigma(a, 2, 13, 22, true) + MAJORITY(a, b, c);
         h = g, g = f, f = e, e = d + t, d = c, c = b, b = a, a = t + u;
     }
     state[0] += a, state[1] += b, state[2] += c, state[3] += d;
@@ -61,8 +49,7 @@ static __attribute__((noinline)) void narrow_block(uint32_t state[8], const uint
 
 static __attribute__((noinline)) void wide_block(uint64_t state[8], const uint8_t *block) {
     uint64_t w[80];
-    for (unsigned i = 0; i < 16; i++)
-        w[i] = (uint64_t)lgf_load_be32(block + 8 * i) << 32 | lgf_load_be32(block + 8 * i + 4);
+    lgf_sha2_load_words(w, block, 32, true);
     for (unsigned i = 16; i < 80; i++)
         w[i] = w[i - 16] + SMALL_SIGMA(w[i - 15], 1, 8, 7) + w[i - 7] +
                SMALL_SIGMA(w[i - 2], 19, 61, 6);
@@ -77,14 +64,19 @@ static __attribute__((noinline)) void wide_block(uint64_t state[8], const uint8_
     state[4] += e, state[5] += f, state[6] += g, state[7] += h;
 }
 
-void lgf_sha2_compress(struct lgf_sha2 *hash, const uint8_t *blocks, size_t count) {
-    if (hash->function == LGF_SHA256) {
-        for (; count; count--, blocks += 64)
-            narrow_block(hash->state.narrow, blocks);
-        lgf_wipe_stack(64 * sizeof(uint32_t) + SPILLS);
-    } else {
-        for (; count; count--, blocks += 128)
-            wide_block(hash->state.wide, blocks);
-        lgf_wipe_stack(80 * sizeof(uint64_t) + SPILLS);
-    }
+void lgf_sha2_load_words(void *words, const uint8_t *bytes, unsigned count, bool wide) {
+    for (unsigned i = 0; i < count; i++)
+        ((lgf_aliased_word *)words)[i ^ wide] = lgf_load_be32(bytes + 4 * i);
+}
+
+void lgf_sha2_narrow_blocks(uint32_t state[8], const uint8_t *blocks, size_t count) {
+    for (; count; count--, blocks += 64)
+        narrow_block(state, blocks);
+    lgf_wipe_stack(64 * sizeof(uint32_t) + SPILLS);
+}
+
+void lgf_sha2_wide_blocks(uint64_t state[8], const uint8_t *blocks, size_t count) {
+    for (; count; count--, blocks += 128)
+        wide_block(state, blocks);
+    lgf_wipe_stack(80 * sizeof(uint64_t) + SPILLS);
 }

@@ -16,7 +16,7 @@ void lgf_drbg_update(struct lgf_drbg *drbg, const uint8_t *first, size_t first_s
                      const uint8_t *second, size_t second_size) {
     struct lgf_hmac *keyed = &drbg->keyed;
     enum lgf_sha2_function function = keyed->hash.function;
-    uint8_t key[LGF_SHA2_MAX_BYTES];
+    _Alignas(4) uint8_t key[LGF_SHA2_MAX_BYTES];
     for (uint8_t round = 0; round < (first_size || second_size ? 2 : 1); round++) {
         lgf_hmac_update(keyed, drbg->value, function);
         lgf_hmac_update(keyed, &round, 1);
@@ -33,7 +33,7 @@ void lgf_drbg_output(struct lgf_drbg *drbg, uint8_t *output, size_t size) {
     for (size_t part = drbg->keyed.hash.function; size; output += part, size -= part) {
         part = size < part ? size : part;
         next_value(drbg);
-        memcpy(output, drbg->value, part);
+        lgf_sha2_copy(output, drbg->value, part);
     }
 }
 

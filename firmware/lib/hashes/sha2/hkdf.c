@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "lib/hashes/sha2/internal.h"
 #include "support/secret.h"
 
@@ -23,7 +21,7 @@ int lgf_hkdf_expand(enum lgf_sha2_function function, uint8_t *output, size_t siz
         lgf_hmac_update(&hmac, info, info_size);
         lgf_hmac_update(&hmac, &counter, 1);
         lgf_hmac_next(&hmac, tag);
-        memcpy(output, tag, part);
+        lgf_sha2_copy(output, tag, part);
         output += part, size -= part;
     }
     lgf_wipe(&hmac, sizeof hmac);

@@ -9,15 +9,18 @@ enum { INNER_PAD = 0x36363636, OUTER_PAD = 0x5c5c5c5c };
 /* The state after the block that the hash holds, once `pad` has been added to it. */
 static void pad_key(struct lgf_sha2 *hash, union lgf_sha2_state *state, uint32_t pad) {
     lgf_aliased_word *words = (lgf_aliased_word *)hash->block;
-    for (unsigned i = 0; i < lgf_sha2_block_size(hash->function) / 4; i++)
-        words[i] ^= pad;
+    for (lgf_aliased_word *end = words + lgf_sha2_block_size(hash->function) / 4; words != end;
+         words += 2) {
+        uint32_t first = words[0], second = words[1];
+        words[0] = first ^ pad, words[1] = second ^ pad;
+    }
     lgf_sha2_start(hash, hash->function);
     lgf_sha2_compress(hash, hash->block, 1);
-    *state = hash->state;
+    lgf_sha2_copy_state(state, &hash->state, hash->function);
 }
 
 static void resume(struct lgf_sha2 *hash, const union lgf_sha2_state *state) {
-    hash->state = *state;
+    lgf_sha2_copy_state(&hash->state, state, hash->function);
     hash->size = lgf_sha2_block_size(hash->function);
 }
 
@@ -33,8 +36,7 @@ int lgf_hmac_start(struct lgf_hmac *hmac, enum lgf_sha2_function function, const
         lgf_sha2_digest(hash, hash->block);
         key_size = function;
     } else {
-        for (size_t i = 0; i < key_size; i++)
-            hash->block[i] = key[i];
+        lgf_sha2_copy(hash->block, key, key_size);
     }
     lgf_wipe(hash->block + key_size, block - key_size);
     pad_key(hash, &hmac->outer, OUTER_PAD);

@@ -1,29 +1,49 @@
 #include "lib/sha2.h"
 
-#include <string.h>
-
+#include "drivers/sha2.h"
 #include "lib/hashes/sha2/internal.h"
 #include "support/big_endian.h"
 #include "support/little_endian.h"
 #include "support/secret.h"
 
-/* The fractions of the first 16 primes' square roots. SHA-512 starts from the first eight, SHA-256
- * from their high words, and SHA-384 from the other eight. */
-static const uint64_t initial_values[16] = {
-    0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
-    0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
-    0xcbbb9d5dc1059ed8, 0x629a292a367cd507, 0x9159015a3070dd17, 0x152fecd8f70e5939,
-    0x67332667ffc00b31, 0x8eb44a8768581511, 0xdb0c2e0d64f98fa7, 0x47b5481dbefa4fa4,
-};
+static const _Alignas(4) uint8_t initial_256[] = LGF_SHA2_INITIAL_256,
+                                 initial_384[] = LGF_SHA2_INITIAL_384,
+                                 initial_512[] = LGF_SHA2_INITIAL_512;
+
+void lgf_sha2_copy(void *to, const void *from, size_t size) {
+    uint8_t *next = to, *end = next + size;
+    const uint8_t *bytes = from;
+    if (((uintptr_t)next | (uintptr_t)bytes) % 4 == 0)
+        for (; end - next >= 16; next += 16, bytes += 16) {
+            const lgf_aliased_word *in = (const lgf_aliased_word *)bytes;
+            lgf_aliased_word *out = (lgf_aliased_word *)next, a = in[0], b = in[1], c = in[2];
+            out[3] = in[3], out[0] = a, out[1] = b, out[2] = c;
+        }
+    while (next != end)
+        *next++ = *bytes++;
+}
+
+void lgf_sha2_compress(struct lgf_sha2 *hash, const uint8_t *blocks, size_t count) {
+    bool wide = hash->function != LGF_SHA256;
+    if (lgf_sha2_on_core(hash->function))
+        lgf_sha2_core_compress(wide, (uint32_t *)&hash->state, blocks, count);
+    else if (wide)
+        lgf_sha2_wide_blocks(hash->state.wide, blocks, count);
+    else
+        lgf_sha2_narrow_blocks(hash->state.narrow, blocks, count);
+}
 
 int lgf_sha2_start(struct lgf_sha2 *hash, enum lgf_sha2_function function) {
+    bool wide = function != LGF_SHA256;
+    const uint8_t *initial = !wide                    ? initial_256
+                             : function == LGF_SHA384 ? initial_384
+                                                      : initial_512;
     hash->function = function;
     hash->size = 0;
-    for (unsigned i = 0; i < 8; i++)
-        if (function == LGF_SHA256)
-            hash->state.narrow[i] = initial_values[i] >> 32;
-        else
-            hash->state.wide[i] = initial_values[function == LGF_SHA384 ? 8 + i : i];
+    if (lgf_sha2_on_core(function))
+        lgf_sha2_copy(&hash->state, initial, 32 << wide);
+    else
+        lgf_sha2_load_words(&hash->state, initial, 8 << wide, wide);
     return lgf_sha2_exists(function) ? LGF_OK : LGF_ERROR_RANGE;
 }
 
@@ -33,7 +53,7 @@ int lgf_sha2_update(struct lgf_sha2 *hash, const uint8_t *data, size_t size) {
     size_t block = lgf_sha2_block_size(hash->function), held = hash->size & (block - 1);
     hash->size += size;
     if (held && size >= block - held) {
-        memcpy(hash->block + held, data, block - held);
+        lgf_sha2_copy(hash->block + held, data, block - held);
         lgf_sha2_compress(hash, hash->block, 1);
         data += block - held, size -= block - held, held = 0;
     }
@@ -41,7 +61,7 @@ int lgf_sha2_update(struct lgf_sha2 *hash, const uint8_t *data, size_t size) {
     if (size >= block)
         lgf_sha2_compress(hash, data, block == 64 ? size / 64 : size / 128);
     if (rest)
-        memcpy(hash->block + held, data + size - rest, rest);
+        lgf_sha2_copy(hash->block + held, data + size - rest, rest);
     return LGF_OK;
 }
 
@@ -58,10 +78,12 @@ void lgf_sha2_digest(struct lgf_sha2 *hash, uint8_t *digest) {
     lgf_store_be32(hash->block + block - 4, hash->size << 3);
     lgf_sha2_compress(hash, hash->block, 1);
 
-    /* The CPU is little-endian, so a wide word's high half is its second. */
     const lgf_aliased_word *words = (const lgf_aliased_word *)&hash->state;
-    for (unsigned i = 0, wide = hash->function != LGF_SHA256; i < hash->function / 4; i++)
-        lgf_store_be32(digest + 4 * i, words[i ^ wide]);
+    if (lgf_sha2_on_core(hash->function))
+        lgf_sha2_copy(digest, words, hash->function);
+    else
+        for (unsigned i = 0, wide = hash->function != LGF_SHA256; i < hash->function / 4; i++)
+            lgf_store_be32(digest + 4 * i, words[i ^ wide]);
 }
 
 int lgf_sha2_finish(struct lgf_sha2 *hash, uint8_t *digest) {
