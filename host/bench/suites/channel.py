@@ -26,18 +26,19 @@ from litegf.host.testbench import Testbench
 from litegf.soc.presets import PRESETS
 
 _PRESET = PRESETS["link"]
-_CHANNEL = Channel(code="ccsds", depth=5)
+_CHANNEL = next(core for core in _PRESET.cores if isinstance(core, Channel))
 _SHALLOW = replace(_CHANNEL, depth=1)
 _AMPLITUDE = 40
-_RUN_BITS = 1 << 20
+_RUN_BITS = 1_000_000
 # Eb/N0 in dB on both sides of the error rate, and the runs at each.
 _ERROR_RATE, _POINTS = 1e-5, {3.9: 8, 4.4: 24}
 _CURVES = {
-    "Rate 1/2, depth 1": (_SHALLOW, (2.0, 2.2, 2.4, 2.6, 2.8, 3.0)),
-    "Rate 1/2, depth 5": (_CHANNEL, (2.0, 2.2, 2.4, 2.6)),
-    "Rate 7/8, depth 5": (replace(_CHANNEL, rate="7/8"), (4.2, 4.4, 4.6, 4.8)),
+    "Rate 1/2, depth 1": (_SHALLOW, (2.0, 2.2, 2.4, 2.6, 2.8)),
+    "Rate 1/2, depth 5": (_CHANNEL, (2.0, 2.1, 2.2, 2.3, 2.4)),
+    "Rate 7/8, depth 5": (replace(_CHANNEL, rate="7/8"), (4.1, 4.2, 4.3, 4.4, 4.5)),
 }
 _POOL = 14  # frames, which are whole periods of rate 7/8
+_FILE_ROUNDS = 180
 _MOST_BITS, _ENOUGH_LOST = 4_000_000, 30
 
 
@@ -102,7 +103,10 @@ def coding_loss(lab: Lab) -> Table:
         )
     loss = round(needed[0] - needed[1], 2)
     figures.append(Figure("`channel`", loss, "dB", "derived", at_most=0.25, column="Loss"))
-    note = "Rate 1/2, by Eb/N0. Both decode the same soft symbols of 8 bits."
+    note = "Rate 1/2, by Eb/N0. Both decode the same soft symbols of 8 bits: "
+    note += (
+        " and ".join(f"{runs} Mbit at {decibels} dB" for decibels, runs in _POINTS.items()) + "."
+    )
     return Table("The Viterbi decoder beside libfec", figures, note=note, rows="Decoder")
 
 
@@ -144,9 +148,9 @@ def frame_error_rate(lab: Lab) -> Table:
                 rate = round(1000 * _frame_error_rate(link, frames, sent, decibels), 1)
                 figures.append(Figure(f"{decibels}", rate, "frames a thousand", column=name))
     note = (
-        "The whole chain's gateware, from soft symbols in white Gaussian noise, on up to "
-        f"{_MOST_BITS // 10**6} Mbit a point. Eb is for a bit of a frame, so it pays for the "
-        "parity and the marker."
+        "The whole chain's gateware, from soft symbols in white Gaussian noise. A point ends at "
+        f"{_ENOUGH_LOST} lost frames or {_MOST_BITS // 10**6} Mbit, so the lowest rest on a few. "
+        "Eb is for a bit of a frame, so it pays for the parity and the marker."
     )
     figures.sort(key=lambda figure: float(figure.what))
     return Table("Frame error rate", figures, note=note, rows="Eb/N0 (dB)")
@@ -188,7 +192,7 @@ def files(lab: Lab) -> Table:
     lab.uses(Receiver(channel=_SHALLOW), Transmitter(channel=_SHALLOW))
     rng = np.random.default_rng(1)
     frames = [rng.bytes(_SHALLOW.frame_bytes) for _ in range(_POOL)]
-    sent = np.tile(_sent(_SHALLOW, frames), 180)
+    sent = np.tile(_sent(_SHALLOW, frames), _FILE_ROUNDS)
     with (
         TemporaryDirectory(prefix="litegf-") as scratch,
         SimulatedLink(_SHALLOW, None, receives=True),
@@ -196,16 +200,11 @@ def files(lab: Lab) -> Table:
         symbols, output = Path(scratch, "symbols"), Path(scratch, "frames")
         _noisy(sent, len(sent) // 2, 5, rng).tofile(symbols)
         start = perf_counter()
-        command = [
-            Path(executable).with_name("litegf"),
-            "link",
-            "receive",
-            "ccsds",
-            symbols,
-            output,
-        ]
-        run(list(map(str, command)), check=True, capture_output=True)
+        program = Path(executable).with_name("litegf")
+        run([program, "link", "receive", "ccsds", symbols, output], check=True, capture_output=True)
         seconds = perf_counter() - start
+        if output.read_bytes() != b"".join(frames) * _FILE_ROUNDS:
+            raise ValueError("the command gave wrong frames")
     speed = round(len(sent) / seconds, -3)
     figure = Figure("`litegf link receive`", speed, "symbols a second", "host", at_least=200_000)
     note = "Ten million symbols, with the command's start-up, once its simulator is built."
