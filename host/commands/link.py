@@ -13,10 +13,9 @@ from litegf.gateware.channel import Channel
 from litegf.gateware.link import Chain, Receiver, Transmitter
 from litegf.host import soc_choice, user_files
 from litegf.host.client import Client
-from litegf.host.downlink import diagnosis, frames
+from litegf.host.downlink import diagnosis, frames, symbols
 from litegf.host.downlink.board import BoardLink
 from litegf.host.downlink.simulated import SimulatedLink
-from litegf.host.downlink.symbols import READERS, WRITERS
 from litegf.host.transport.shell import CommandError
 from litegf.soc import entry
 
@@ -33,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("code", metavar="CODE", help="such as ccsds or ccsds,depth=5")
     user_files.add_arguments(parser)
     parser.add_argument(
-        "--symbols", type=str.lower, choices=READERS, default="soft8", help="[%(default)s]"
+        "--symbols", type=str.lower, choices=symbols.READERS, default="soft8", help="[%(default)s]"
     )
     for field in fields(Channel):
         if field.name in _SETTINGS:
@@ -53,7 +52,9 @@ def run(args: argparse.Namespace) -> int:
     receives = args.operation == "receive"
     chain = (Receiver if receives else Transmitter)(channel=channel, sdls=key is not None)
     size = user_files.checked_size(args.input, args.output)
-    if not receives:
+    if receives:
+        symbols.check_size(size or 0, args.symbols)
+    else:
         frames.check_size(size or 0, chain)
     with ExitStack() as stack:
         try:
@@ -89,7 +90,7 @@ def _send(
     pieces = _pieces(source, _PIECE_FRAMES * chain.frame_bytes, size)
     checked = frames.sendable(pieces, chain)
     with user_files.writing(args.output, [args.input]) as output:
-        for data in WRITERS[args.symbols](frames.all_symbols(link, checked, chain)):
+        for data in symbols.WRITERS[args.symbols](frames.all_symbols(link, checked, chain)):
             user_files.write(output, data)
     for name in ("frames", "symbols"):
         user_files.reporter(args.output)(f"{name}: {link.counts[name]}")
@@ -108,7 +109,7 @@ def _receive(
 
     sources = [path for path in (args.input, args.key) if path]
     with suppress(user_files.KeepEarlierError), user_files.writing(args.output, sources) as output:
-        for data in link.receive(READERS[args.symbols](sampled())):
+        for data in link.receive(symbols.READERS[args.symbols](sampled())):
             user_files.write(output, data)
             written += len(data)
         if not written and user_files.is_earlier_output(args.output):

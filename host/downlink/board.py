@@ -23,11 +23,7 @@ class BoardLink:
     def __init__(self, client: Client, channel: Channel, key: bytes | None) -> None:
         info = client.info()
         if not int(info.get("channel_frame_bytes", 0)):
-            raise ValueError(
-                "this SoC has no channel core beside a fec: "
-                "build --preset link --cores fec,aesgcm,channel --channel-code ccsds "
-                "--channel-depth 5"
-            )
+            raise ValueError("this SoC has no channel core beside a fec: build --preset link")
         built = settings(info, "channel")
         if (built["code"], int(built["depth"])) != (channel.code, channel.depth):
             flags = (

@@ -26,7 +26,9 @@ def read_key(path: Path) -> bytes:
     # Short text would pass for a raw key, and so give another key than the one that it spells.
     found = text_or_bytes("the key", data.ljust(_LONGEST_KEY_FILE) if data.isascii() else data)
     key = spelt_bytes(found) if isinstance(found, str) else data
-    if isinstance(found, str) and len(data) in KEY_SIZES and 2 * len(key or b"") != len(data):
+    is_hexadecimal = 2 * len(key or b"") == len(data)
+    may_be_raw = isinstance(found, str) and len(data) in KEY_SIZES and not found.endswith("==")
+    if may_be_raw and not is_hexadecimal:
         raise ValueError(f"{path} is text that could be read as two keys: write it in hexadecimal")
     if key is None or len(key) not in KEY_SIZES:
         raise ValueError(

@@ -13,6 +13,11 @@ _RUN, _MEDIAN = 4096, 32
 _FULL = 127
 
 
+def check_size(size: int, form: str) -> None:
+    if form == "float32" and size % 4:
+        raise ValueError("the input ends in part of a float32: is it cut short, or soft8?")
+
+
 def _soft8(pieces: Iterable[bytes]) -> Iterator[Soft]:
     return (np.frombuffer(piece, np.int8) for piece in pieces)
 
@@ -23,8 +28,7 @@ def _uint8(pieces: Iterable[bytes]) -> Iterator[Soft]:
 
 def _float32(pieces: Iterable[bytes]) -> Iterator[Soft]:
     for piece in pieces:
-        if len(piece) % 4:
-            raise ValueError("the input ends in part of a float32: is it cut short, or soft8?")
+        check_size(len(piece), "float32")
         # A demodulator may give NaN in silence.
         with np.errstate(invalid="ignore"):
             values = np.nan_to_num(np.frombuffer(piece, "<f4")).astype(np.float64)
@@ -38,11 +42,11 @@ def _scaled(values: NDArray[np.float64]) -> Soft:
 
 
 def _bits(pieces: Iterable[bytes]) -> Iterator[Soft]:
-    """Eight to a byte or one. No packed marker is made of the bytes 0 and 1 alone."""
+    """Eight to a byte or one. A few other bytes, such as a header's, don't make a file packed."""
     packed = False
     for piece in pieces:
         values = np.frombuffer(piece, np.uint8)
-        packed = packed or bool(values.max() > 1)
+        packed = packed or bool(np.sum(values > 1) > np.sum(values == 1))
         yield np.where(np.unpackbits(values) if packed else values, _FULL, -_FULL).astype(np.int8)
 
 

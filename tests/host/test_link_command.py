@@ -4,6 +4,7 @@ import argparse
 import base64
 import gzip
 import io
+import signal
 import stat
 
 import numpy as np
@@ -21,6 +22,7 @@ from tests.downlink import (
     sequence,
     soft,
 )
+from tests.programs import TIME_LIMIT, run, running, simulated_port
 
 pytestmark = needs_libfec
 KEY = bytes(range(16))
@@ -35,7 +37,7 @@ def rng():
 
 @pytest.fixture
 def link(tmp_path, capsys):
-    def run(operation, data, *flags, code="ccsds"):
+    def operate(operation, data, *flags, code="ccsds"):
         """The status, the output and what was printed."""
         source, target = tmp_path / f"{operation}.in", tmp_path / f"{operation}.out"
         source.write_bytes(data)
@@ -44,7 +46,7 @@ def link(tmp_path, capsys):
         status = command.run(parser.parse_args([operation, code, str(source), str(target), *flags]))
         return status, target.read_bytes(), "".join(capsys.readouterr())
 
-    return run
+    return operate
 
 
 def as_npy(values):
@@ -66,6 +68,8 @@ SAVED = {
     ),
     "packed": ("bits", lambda x: np.packbits(x).tobytes()),
     "unpacked": ("bits", lambda x: x.astype(np.uint8).tobytes()),
+    "unpacked-npy": ("bits", lambda x: as_npy(x.astype(np.uint8))),
+    "packed-amid-zeros": ("bits", lambda x: bytes(9000) + np.packbits(x).tobytes() + bytes(9000)),
 }
 
 
@@ -111,6 +115,60 @@ def test_a_lost_frame_sets_the_status_and_no_frame_keeps_the_earlier_output(link
     assert (status, kept) == (1, data) and "it is noise" in printed
 
 
+@pytest.mark.parametrize("rate", ["1/2", "5/6"])
+def test_an_inverted_recording_with_a_slipped_symbol_loses_one_frame(link, rate):
+    symbols = -soft(convolved(framed(FRAMES), rate=rate))
+    slipped = np.delete(symbols, len(symbols) // 2)
+    status, data, printed = link("receive", slipped.tobytes(), "--rate", rate)
+    assert (status, data) == (1, FRAMES[0] + FRAMES[2]) and "lost: 1\nlocks_lost: 1\n" in printed
+
+
+def test_a_users_file_is_never_replaced(link, tmp_path):
+    (tmp_path / "receive.out").write_text("mine")
+    with pytest.raises(ValueError, match=r"receive\.out"):
+        link("receive", soft(convolved(framed(FRAMES))).tobytes())
+    assert (tmp_path / "receive.out").read_text() == "mine"
+
+
+def test_part_of_a_float_is_refused_before_the_work(link, monkeypatch):
+    monkeypatch.delattr(command, "SimulatedLink")
+    with pytest.raises(ValueError, match="part of a float32"):
+        link("receive", bytes(4001), "--symbols", "float32")
+
+
+@pytest.mark.long
+def test_pipes_carry_the_data_alone():
+    command_line = "litegf link send ccsds - - | litegf link receive ccsds - -"
+    text = "a frame of text ".ljust(223, ".") * 2
+    assert run(command_line, shell=True, stdin=None, input=text) == text
+
+
+@pytest.mark.long
+def test_ctrl_c_leaves_no_file(tmp_path):
+    symbols = soft(convolved(framed(FRAMES))).tobytes()
+    with running("litegf", "link", "receive", "ccsds", "-", tmp_path / "frames") as process:
+        for _ in range(30):  # more than a pipe holds, so the command is at work
+            process.stdin.write(symbols)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(TIME_LIMIT) == 130
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.long
+def test_on_the_link_presets_port(link, tmp_path, rng):
+    frames, key = [open_frame(rng, iv, 5 * 223) for iv in range(2)], tmp_path / "key"
+    key.write_text(KEY.hex())
+    wanted = convolved(framed([sealed(KEY, frame) for frame in frames]), rate="3/4")
+    with simulated_port("--preset", "link") as port:
+        flags, code = ("--port", port, "--key", str(key), "--rate", "3/4"), "ccsds,depth=5"
+        sent = link("send", b"".join(frames), *flags, code=code)
+        assert sent[:2] == (0, soft(wanted, amplitude=127).tobytes())
+        symbols = np.append(noise(rng, 101), -soft(wanted, 0.4, rng))
+        assert link("receive", symbols.tobytes(), *flags, code=code)[:2] == (0, b"".join(frames))
+        with pytest.raises(ValueError, match="built for ccsds,depth=5"):
+            link("receive", b"", *flags)
+
+
 MISTAKEN = {
     "--symbols float32": lambda x: soft(convolved(x)).astype("<f4").tobytes(),
     "--symbols bits": lambda x: convolved(x).astype(np.uint8).tobytes(),
@@ -122,6 +180,7 @@ MISTAKEN = {
     "UTF-16": lambda x: "\r\n".join(map(str, soft(convolved(x)))).encode("utf-16"),
     "audio": lambda x: b"RIFF\x24\0\0\0WAVEfmt " + bytes(999),
     "empty": lambda x: b"",
+    "noise": lambda x: bytes(30_001),
 }
 
 
@@ -188,6 +247,11 @@ def test_sdls_with_a_key_file(link, tmp_path, rng):
 def test_every_way_to_save_a_key(tmp_path, key, saved):
     (tmp_path / "key").write_bytes(saved(key))
     assert read_key(tmp_path / "key") == key
+
+
+def test_padding_marks_base_64_with_no_line_end(tmp_path):
+    (tmp_path / "key").write_bytes(base64.b64encode(KEY))
+    assert read_key(tmp_path / "key") == KEY
 
 
 @pytest.mark.parametrize(
