@@ -54,8 +54,13 @@ class Hold(wiring.Component):
         with m.If(sink.valid & ~sink.p.unproven & ~waiting):
             m.d.sync += [ahead.eq(sink.p), waiting.eq(1), judged.eq(tail)]
 
-        emptied = wiping | (head == judged)
-        m.d.sync += fetched.eq(~emptied & ~erases)
+        # The words before `ahead` have left. It is a register, as `source.valid` has far to go.
+        emptied, at_last = Signal(), Signal()
+        m.d.sync += [
+            at_last.eq((head + 1)[: len(head)] == judged),
+            emptied.eq(Mux(waiting, emptied | erases & at_last, wiping | (head == tail))),
+            fetched.eq(waiting & ~emptied & ~erases),
+        ]
         with m.If(erases):
             m.d.sync += head.eq(head + 1)
         with m.If(wiping & head[:-1].all()):
