@@ -11,34 +11,30 @@ is one cycle of four columns, or four cycles of one. A block passes the round ke
 them, 11 times for AES-128, and so one block comes out every 11 phases.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.aesgcm.fips197 import from_rows, mix, row, substitute
+from litegf.gateware.aesgcm.fips197 import from_rows, mix, row, shift_rows, substitute
 from litegf.gateware.aesgcm.packets import BLOCK_WORDS
 from litegf.gateware.aesgcm.words import joined, registers, shift, word_of
-from litegf.gateware.expressions import wire
 from litegf.gateware.fabric.port import WORD_BITS
 
 # A block starts only once the other has reached this round, so that they end evenly spaced.
 _HEAD_START = 5
 
 
-class Cipher(wiring.Component):
+class Keystream(wiring.Component):
     """`load` the counter's four words, raise `run`, and `take` the keystream a word at a time.
     Only a reset ends that."""
 
-    def __init__(self, columns: int) -> None:
+    def __init__(self, columns: int, ports: Mapping[str, wiring.Member]) -> None:
         self._columns = columns
-        self._step = Signal(range(BLOCK_WORDS // columns), name="step")  # within the phase
         super().__init__(
             {
-                "rounds": In(4),
-                "key_address": Out(4 + len(self._step)),
-                "key": In(columns * WORD_BITS),
+                **ports,
                 "load": In(1),
                 "counter_word": In(WORD_BITS),
                 "wide": In(1),  # all 128 bits count, and not only the last 32
@@ -49,6 +45,33 @@ class Cipher(wiring.Component):
                 "take": In(1),
             }
         )
+
+    def _counter(self, m: Module, read: Value) -> list[Signal]:
+        """It counts by turning once through an adder of one word: as it is read, or just after."""
+        words, turning = registers("counter"), read
+        if self._columns == BLOCK_WORDS:
+            turns = Signal(BLOCK_WORDS)
+            m.d.sync += turns.eq(turns[1:] | read.replicate(BLOCK_WORDS))
+            turning = turns[0]
+        # The top word turns first, so its carry has to be known ahead.
+        full, carries = Signal(BLOCK_WORDS - 1), Signal(BLOCK_WORDS)
+        m.d.sync += full.eq(Cat(word.all() for word in words[1:]))
+        ahead = Cat(*(self.wide & full[i:].all() for i in range(len(full))), 1)
+        m.d.sync += carries.eq(Mux(turning, carries[1:], ahead))
+        with m.If(turning | self.load):
+            shift(m, words, Mux(self.load, self.counter_word, words[0] + carries[0]))
+        return words
+
+
+class Cipher(Keystream):
+    def __init__(self, columns: int) -> None:
+        self._step = Signal(range(BLOCK_WORDS // columns), name="step")  # within the phase
+        ports = {
+            "rounds": In(4),
+            "key_address": Out(4 + len(self._step)),
+            "key": In(columns * WORD_BITS),
+        }
+        super().__init__(columns, ports)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -101,11 +124,9 @@ class Cipher(wiring.Component):
         self, m: Module, state: Sequence[Value], advance: Value
     ) -> list[Value]:
         """The columns for this cycle. Row r of column c comes from column c + r, mod 4."""
-        rows = range(BLOCK_WORDS)
         if self._columns == BLOCK_WORDS:
-            block = substitute(m, state, when=advance)
-            picks = ([row(block[(c + r) % BLOCK_WORDS], r) for r in rows] for c in rows)
-            return [wire(m, from_rows(each), "column") for each in picks]
+            return shift_rows(m, substitute(m, state, when=advance))
+        rows = range(BLOCK_WORDS)
         # The next column is at place 3 of the line, which also keeps the columns before it.
         (newest,) = substitute(m, [state[1]], when=advance)
         line, column = registers("line", 2 * BLOCK_WORDS - 2), Signal(WORD_BITS)
@@ -115,19 +136,3 @@ class Cipher(wiring.Component):
             shift(m, line, newest)
             m.d.sync += column.eq(from_rows([row(chosen[r], r) for r in rows]))
         return [column]
-
-    def _counter(self, m: Module, read: Value) -> list[Signal]:
-        """It counts by turning once through an adder of one word: as it is read, or just after."""
-        words, turning = registers("counter"), read
-        if self._columns == BLOCK_WORDS:
-            turns = Signal(BLOCK_WORDS)
-            m.d.sync += turns.eq(turns[1:] | read.replicate(BLOCK_WORDS))
-            turning = turns[0]
-        # The top word turns first, so its carry has to be known ahead.
-        full, carries = Signal(BLOCK_WORDS - 1), Signal(BLOCK_WORDS)
-        m.d.sync += full.eq(Cat(word.all() for word in words[1:]))
-        ahead = Cat(*(self.wide & full[i:].all() for i in range(len(full))), 1)
-        m.d.sync += carries.eq(Mux(turning, carries[1:], ahead))
-        with m.If(turning | self.load):
-            shift(m, words, Mux(self.load, self.counter_word, words[0] + carries[0]))
-        return words

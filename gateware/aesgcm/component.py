@@ -17,15 +17,15 @@ from amaranth.lib import stream, wiring
 from litegf.gateware.aesgcm.datapath import Datapath
 from litegf.gateware.aesgcm.hold import Hold
 from litegf.gateware.aesgcm.operations import CLEAR, GET, HAS_KEY, PUT
+from litegf.gateware.aesgcm.packets import WIDE_STREAMS
 from litegf.gateware.core import Core
 from litegf.gateware.fabric.frontend import CheckingFrontend
 from litegf.gateware.fabric.port import Status
 
 
 class Aead(wiring.Component):
-    def __init__(self, core: Core, *, folded: bool, hold: int, patience: int) -> None:
-        self._core, self._patience = core, patience
-        self._datapath = Datapath(folded=folded, hold=hold)
+    def __init__(self, core: Core, datapath: Datapath, *, hold: int, patience: int) -> None:
+        self._core, self._datapath, self._patience = core, datapath, patience
         self._hold = Hold(hold) if hold else None
         super().__init__(core.signature)
 
@@ -35,6 +35,8 @@ class Aead(wiring.Component):
         clear = front.serves(CLEAR)
         m.submodules.datapath = datapath
         m.d.comb += datapath.clear.eq(clear)
+        for name in (each.name for each in self._core.streams if each in WIDE_STREAMS):
+            wiring.connect(m, wiring.flipped(getattr(self, name)), getattr(datapath, name))
         results = datapath.source
         idle = datapath.idle & ~datapath.sink.valid & ~results.valid
         if self._hold:

@@ -1,13 +1,15 @@
 """Carries out the sequencer's steps: one word's way between the cipher, the hash and the output."""
 
+from abc import abstractmethod
+
 from amaranth import Cat, Const, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.aesgcm.cipher import Cipher
+from litegf.gateware.aesgcm.cipher import Cipher, Keystream
 from litegf.gateware.aesgcm.ghash import FoldedGhash, Ghash
 from litegf.gateware.aesgcm.packets import BLOCK_WORDS, SOURCE, WORD_BYTES, Command, Verdict
-from litegf.gateware.aesgcm.schedule import Schedule
+from litegf.gateware.aesgcm.schedule import Expansion, Schedule
 from litegf.gateware.aesgcm.sequencer import Plan, Sequencer
 from litegf.gateware.aesgcm.words import joined, registers, shift, swap_bytes, word_of
 from litegf.gateware.expressions import wire
@@ -23,10 +25,16 @@ WORDS_OUT = stream.Signature(
 class Datapath(wiring.Component):
     """`sink` must come from a register: the datapath sees a word for a cycle before it takes it."""
 
-    def __init__(self, *, folded: bool, hold: int) -> None:
-        columns = 1 if folded else BLOCK_WORDS
-        self._sequencer, self._schedule = Sequencer(hold), Schedule(columns)
-        self._cipher, self._ghash = Cipher(columns), FoldedGhash() if folded else Ghash()
+    def __init__(
+        self,
+        hold: int,
+        schedule: Expansion,
+        cipher: Keystream,
+        ghash: wiring.Component,
+        **ports: wiring.Member,
+    ) -> None:
+        self._sequencer, self._schedule = Sequencer(hold), schedule
+        self._cipher, self._ghash = cipher, ghash
         self._doing = Signal(Plan, name="doing")  # the plan, in its step's second cycle alone
         # Each of these resets hundreds of flip-flops, so it follows its cause by a cycle.
         self._forgets_packet = Signal(name="forgets_packet")
@@ -38,6 +46,7 @@ class Datapath(wiring.Component):
                 "clear": In(1),
                 "has_key": Out(1),
                 "idle": Out(1),
+                **ports,
             }
         )
 
@@ -89,6 +98,13 @@ class Datapath(wiring.Component):
         self._emit(m, result)
         return m
 
+    @abstractmethod
+    def _give_round_keys(self, m: Module) -> None: ...
+
+    def _stands_still(self) -> Value:
+        """While it wipes, after a reset too, so no verdict comes before an old key is gone."""
+        return self._schedule.wiping | self._forgets_key
+
     def _pace(self, m: Module) -> None:
         sequencer, plan, source = self._sequencer, self._sequencer.plan, self.source
         hindrances = Cat(
@@ -98,8 +114,7 @@ class Datapath(wiring.Component):
             plan.keystream & ~self._cipher.valid,
             (plan.hashes | plan.digest) & ~self._ghash.ready,
             plan.emits & source.valid & ~source.ready,
-            # After a reset too, so no verdict comes before an old key is gone.
-            self._schedule.wiping | self._forgets_key,
+            self._stands_still(),
             self.clear,
         )
         m.d.sync += [sequencer.stepping.eq(1), self._doing.eq(plan)]
@@ -139,9 +154,9 @@ class Datapath(wiring.Component):
         m.d.comb += [
             schedule.feed.eq(doing.feeds_key),
             schedule.byte.eq(self.sink.p.data.word_select(sequencer.index, 8)),
-            schedule.address.eq(cipher.key_address),
-            cipher.key.eq(schedule.key),
-            cipher.rounds.eq(schedule.rounds),
+        ]
+        self._give_round_keys(m)
+        m.d.comb += [
             self._ghash.key.eq(joined(hash_key)),
             sequencer.has_key.eq(schedule.ready),
             self.has_key.eq(schedule.ready),
@@ -176,3 +191,20 @@ class Datapath(wiring.Component):
             ]
         with m.If(self.clear):
             m.d.sync += [source.valid.eq(0), source.p.eq(0)]
+
+
+class LoopedDatapath(Datapath):
+    """With one round, or a quarter of one, which each block passes again and again."""
+
+    def __init__(self, *, folded: bool, hold: int) -> None:
+        columns = 1 if folded else BLOCK_WORDS
+        ghash = FoldedGhash() if folded else Ghash()
+        super().__init__(hold, Schedule(columns), Cipher(columns), ghash)
+
+    def _give_round_keys(self, m: Module) -> None:
+        schedule, cipher = self._schedule, self._cipher
+        m.d.comb += [
+            schedule.address.eq(cipher.key_address),
+            cipher.key.eq(schedule.key),
+            cipher.rounds.eq(schedule.rounds),
+        ]

@@ -1,6 +1,7 @@
 """The steps of AES. A column is a word, with row 0 in its top byte, as the standard has it."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from amaranth import Cat, Module, Signal, Value
 from amaranth.lib.memory import Memory
@@ -20,7 +21,9 @@ def _sbox() -> list[int]:
     return [(b ^ b >> 8) & 0xFF ^ 0x63 for b in spread]
 
 
-def substitute(m: Module, values: Sequence[Value], *, when: Value) -> list[Value]:
+def substitute(
+    m: Module, values: Sequence[Value], *, when: Value | int = 1, reset_less: bool = False
+) -> list[Value]:
     """Each value, with every byte through the S-box, from the cycle after `when`.
 
     A byte's low six bits look up four entries, with a LUT for each of their bits. After a register,
@@ -32,7 +35,11 @@ def substitute(m: Module, values: Sequence[Value], *, when: Value) -> list[Value
     m.submodules.sbox = table = Memory(shape=32, depth=64, init=rows, attrs={"rom_style": "logic"})
 
     def look_up(byte: Value) -> Value:
-        port, entries, choice = table.read_port(domain="comb"), Signal(32), Signal(2)
+        port, entries, choice = (
+            table.read_port(domain="comb"),
+            Signal(32, reset_less=reset_less),
+            Signal(2, reset_less=reset_less),
+        )
         m.d.comb += port.addr.eq(byte[:6])
         with m.If(when):
             m.d.sync += [entries.eq(port.data), choice.eq(byte[6:])]
@@ -42,6 +49,25 @@ def substitute(m: Module, values: Sequence[Value], *, when: Value) -> list[Value
         wire(m, Cat(look_up(value[i : i + 8]) for i in range(0, len(value), 8)), "substituted")
         for value in values
     ]
+
+
+def substitute_in_block_ram(m: Module, values: Sequence[Value]) -> list[Value]:
+    """The same from the next cycle, with no LUTs. A memory's two ports serve two bytes."""
+    ports = []
+    for _ in range(sum(map(len, values)) // 16):
+        table = Memory(shape=8, depth=256, init=_sbox(), attrs={"rom_style": "block"})
+        m.submodules += table
+        ports += [table.read_port(), table.read_port()]
+    m.d.comb += Cat(port.addr for port in ports).eq(Cat(values))
+    found = (port.data for port in ports)
+    return [Cat(islice(found, len(value) // 8)) for value in values]
+
+
+def shift_rows(m: Module, block: Sequence[Value]) -> list[Value]:
+    """Row r of column c comes from column c + r, mod 4."""
+    rows = range(len(block))
+    picks = ([row(block[(c + r) % len(block)], r) for r in rows] for c in rows)
+    return [wire(m, from_rows(each), "column") for each in picks]
 
 
 def double(m: Module, value: Value) -> Value:

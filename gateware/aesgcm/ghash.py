@@ -21,7 +21,7 @@ from litegf.gateware.fabric.port import WORD_BITS
 BITS = BLOCK_WORDS * WORD_BITS
 _X_128 = (0, 1, 2, 7)  # x^128 is the sum of these powers
 
-_PORTS = {
+PORTS = {
     "key": In(BITS),
     "ready": Out(1),  # to take a word in the next cycle, when `sum_word` is right
     "index": In(range(BLOCK_WORDS)),  # of either word in its block, from a cycle ahead
@@ -36,11 +36,15 @@ def _rows(a: Value, b: Value) -> list[Value]:
     return [(a & bit.replicate(len(a))).shift_left(i) for i, bit in enumerate(b)]
 
 
+def times_x(value: Value, d: int) -> Value:
+    """`value` × x^d. It may have d bits more than a block, which stand for x^-d to x^-1."""
+    spilled = xor_all([value[:d].shift_left(max(_X_128) - power) for power in _X_128])
+    return value[d:] ^ spilled.shift_left(BITS - len(spilled))
+
+
 def _horner_step(m: Module, partial: Value, product: Value, d: int) -> Value:
     """`partial` × x^d + `product`, which is that of a block and a digit of d bits."""
-    total = wire(m, partial ^ product.shift_left(1), "unreduced")
-    spilled = xor_all([total[:d].shift_left(max(_X_128) - power) for power in _X_128])
-    return total[d:] ^ spilled.shift_left(BITS - len(spilled))
+    return times_x(wire(m, partial ^ product.shift_left(1), "unreduced"), d)
 
 
 class Ghash(wiring.Component):
@@ -50,7 +54,7 @@ class Ghash(wiring.Component):
     DIGIT_BITS = 13
 
     def __init__(self) -> None:
-        super().__init__(_PORTS)
+        super().__init__(PORTS)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -108,7 +112,7 @@ class FoldedGhash(wiring.Component):
     DIGIT_BITS = 4
 
     def __init__(self) -> None:
-        super().__init__(_PORTS)
+        super().__init__(PORTS)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

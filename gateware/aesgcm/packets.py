@@ -19,6 +19,33 @@ SOURCE = Stream(
     "source", Out, WORD_BITS, "The results, then a verdict", (("keep", WORD_BYTES), ("failed", 1))
 )
 
+BLOCK_BITS = 8 * BLOCK_BYTES
+VERDICT_BITS = 3
+WIDE_SINK = Stream(
+    "wide_sink",
+    In,
+    BLOCK_BITS,
+    "Associated data, then text",
+    (
+        ("tag", BLOCK_BITS),
+        ("iv", 8 * USUAL_IV_SIZE),
+        ("aad_size", WORD_BITS),
+        ("text_size", WORD_BITS),
+        ("tag_size", 8),
+        ("command", 8),
+    ),
+    for_dma=False,
+)
+WIDE_SOURCE = Stream(
+    "wide_source",
+    Out,
+    BLOCK_BITS,
+    "Text",
+    (("keep", BLOCK_BYTES), ("tag", BLOCK_BITS), ("verdict", VERDICT_BITS), ("failed", 1)),
+    for_dma=False,
+)
+WIDE_STREAMS = (WIDE_SINK, WIDE_SOURCE)
+
 
 class Command(IntEnum):
     """A packet's first word. Its parts follow: each is a size in bytes, and then those bytes."""
@@ -55,3 +82,28 @@ def packet(command: Command, *parts: bytes | int) -> list[int]:
                 *(int.from_bytes(part[i : i + WORD_BYTES], "little") for i in starts),
             ]
     return words
+
+
+def wide_message(
+    command: Command, iv: bytes, aad: bytes, text: bytes, tag: bytes | int
+) -> list[int]:
+    """The payloads of a message for `wide_sink`. For a seal, `tag` is the tag's size."""
+    if len(iv) != USUAL_IV_SIZE:
+        raise ValueError(f"the IV has {len(iv)} bytes; on wide_sink it must have {USUAL_IV_SIZE}")
+    tag = bytes(tag)
+    if len(tag) > BLOCK_BYTES:
+        raise ValueError(f"the tag has {len(tag)} bytes; it can have at most {BLOCK_BYTES}")
+    blocks = [
+        int.from_bytes(part[i : i + BLOCK_BYTES], "little")
+        for part in (aad, text)
+        for i in range(0, len(part), BLOCK_BYTES)
+    ] or [0]
+    beside = {
+        "tag": int.from_bytes(tag, "little"),
+        "iv": int.from_bytes(iv, "little"),
+        "aad_size": len(aad),
+        "text_size": len(text),
+        "tag_size": len(tag),
+        "command": int(command),
+    }
+    return WIDE_SINK.packet(blocks, **{name: [each] * len(blocks) for name, each in beside.items()})

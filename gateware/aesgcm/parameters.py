@@ -7,7 +7,9 @@ from amaranth.lib import wiring
 
 from litegf.gateware.aesgcm import packets
 from litegf.gateware.aesgcm.component import Aead
+from litegf.gateware.aesgcm.datapath import LoopedDatapath
 from litegf.gateware.aesgcm.operations import OPERATIONS
+from litegf.gateware.aesgcm.unrolled.datapath import UnrolledDatapath
 from litegf.gateware.core import Constant, Core, option
 from litegf.gateware.fabric.stream import Stream
 
@@ -24,11 +26,14 @@ class Aesgcm(Core):
     own_clock = True
 
     folded: bool = option(False, "a quarter of a round a cycle, in about half the LUTs")
+    unrolled: bool = option(False, "a block a cycle, on two more streams of 128 bits")
     hold: int = option(
         2048, "the most bytes that `OPEN` can hold back until it has checked the tag"
     )
 
     def __post_init__(self) -> None:
+        if self.folded and self.unrolled:
+            raise ValueError("folded and unrolled are both true; a core can be only one of them")
         if self.hold and self.hold not in _HOLD_SIZES:
             raise ValueError(
                 f"hold is {self.hold}; it must be 0, "
@@ -36,18 +41,21 @@ class Aesgcm(Core):
             )
 
     def cycles(self, key_size: int) -> int:
-        """From one block of text to the next, under a key of so many bytes."""
+        """From one block of text to the next, on the widest stream, by the key's bytes."""
+        if self.unrolled:
+            return 1
         round_keys = key_size // packets.WORD_BYTES + 7
         return round_keys * (packets.BLOCK_WORDS if self.folded else 1)
 
     @property
     def streams(self) -> tuple[Stream, ...]:
-        return packets.SINK, packets.SOURCE
+        return packets.SINK, packets.SOURCE, *(packets.WIDE_STREAMS if self.unrolled else ())
 
     @property
     def _patience(self) -> int:
         """A power of two, and more than any word waits for the core itself: while a folded one
-        expands a 256-bit key, or while a forgery is erased at two bytes a cycle."""
+        expands a 256-bit key, or while a forgery is erased at two bytes a cycle. The wide streams
+        keep a word waiting until their message ends, which no bound can cover."""
         return max(512, self.hold)
 
     @property
@@ -55,7 +63,12 @@ class Aesgcm(Core):
         return self._patience + 3
 
     def create(self) -> wiring.Component:
-        return Aead(self, folded=self.folded, hold=self.hold, patience=self._patience)
+        datapath = (
+            UnrolledDatapath(self.hold)
+            if self.unrolled
+            else LoopedDatapath(folded=self.folded, hold=self.hold)
+        )
+        return Aead(self, datapath, hold=self.hold, patience=self._patience)
 
     def constants(self) -> Mapping[str, Constant]:
         return {

@@ -1,5 +1,8 @@
 """Expands a key, a byte a cycle, and keeps the round keys."""
 
+from abc import abstractmethod
+from collections.abc import Mapping
+
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
@@ -7,20 +10,20 @@ from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
 from litegf.gateware.aesgcm.fips197 import double, substitute
-from litegf.gateware.aesgcm.packets import BLOCK_BYTES, KEY_SIZES, WORD_BYTES
+from litegf.gateware.aesgcm.packets import BLOCK_BYTES, BLOCK_WORDS, KEY_SIZES, WORD_BYTES
 
 _ROUND_BITS = 4
 
 
-class Schedule(wiring.Component):
-    """After a reset it wipes its memory. Then it takes a key's bytes, goes on by itself until it
-    is `ready`, and from there on shows the `columns` columns of round key at `address`.
+class Expansion(wiring.Component):
+    """After a reset it wipes the round keys. Then it takes a key's bytes, and goes on by itself
+    until it is `ready`.
 
     Each new byte is the one a key's length before it, plus the one a word before it. In some words
     the latter goes through the S-box. A shift register holds the bytes that this needs.
     """
 
-    def __init__(self, columns: int) -> None:
+    def __init__(self, columns: int, ports: Mapping[str, wiring.Member]) -> None:
         self._row_bytes = columns * WORD_BYTES
         self._rows = (BLOCK_BYTES << _ROUND_BITS) // self._row_bytes
         super().__init__(
@@ -31,8 +34,7 @@ class Schedule(wiring.Component):
                 "byte": In(8),
                 "ready": Out(1),
                 "rounds": Out(_ROUND_BITS),
-                "address": In(range(self._rows)),
-                "key": Out(8 * self._row_bytes),
+                **ports,
             }
         )
 
@@ -79,7 +81,24 @@ class Schedule(wiring.Component):
             m.d.sync += newest.eq(newest + Mux(self.wiping, self._row_bytes, 1))
         with m.If(row == self._rows - 2):
             m.d.sync += self.wiping.eq(0)
+        self._keep(m, window, row, moves)
+        return m
 
+    @abstractmethod
+    def _keep(self, m: Module, window: Value, row: Value, moves: Value) -> None:
+        """A byte joins `window` in the cycle after `moves`. It belongs to `row`."""
+
+
+class Schedule(Expansion):
+    """Once `ready`, it shows the `columns` columns of round key at `address`."""
+
+    def __init__(self, columns: int) -> None:
+        rows = (BLOCK_WORDS << _ROUND_BITS) // columns
+        super().__init__(
+            columns, {"address": In(range(rows)), "key": Out(8 * columns * WORD_BYTES)}
+        )
+
+    def _keep(self, m: Module, window: Value, row: Value, moves: Value) -> None:
         # A row is written over and over as its bytes come, and is right the last time.
         m.submodules.keys = keys = Memory(shape=len(self.key), depth=self._rows, init=[])
         write, read = keys.write_port(), keys.read_port(domain="comb")
@@ -90,4 +109,3 @@ class Schedule(wiring.Component):
             write.en.eq(~self.ready),
             self.key.eq(read.data),
         ]
-        return m

@@ -1,11 +1,14 @@
 """The driver with a key that stays in the core. test_ciphers.py has the library on top of it."""
 
 import random
+from itertools import product
 
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+from litegf.gateware.aesgcm import Aesgcm
+from litegf.host.bench.lab import Lab
 from litegf.host.client import Client
 from litegf.host.transport.shell import CommandError
 from tests.firmware.errors import codes
@@ -95,3 +98,22 @@ def test_text_of_any_length_goes_by_dma(soc):
     seal = f"gcm seal {KEY.hex()} {IV[:12].hex()} -"
     cycles = [soc.command(f"{seal} {'ab' * size}").cycles for size in range(1024, 1028)]
     assert max(cycles) < min(1.3 * min(cycles), 4.5 * 1024)
+
+
+@pytest.mark.long
+def test_an_unrolled_core_gives_the_same_replies():
+    rng = random.Random(1)
+    with Lab().simulate(Aesgcm(unrolled=True)) as shell:
+        assert shell.command("selftest")["aesgcm"] == "ok"
+        client = Client(shell)
+        for size, iv_size in product((0, 17, 64, 1027), (12, 20)):
+            for key in map(rng.randbytes, (16, 24, 32)):
+                iv, aad, text = map(rng.randbytes, (iv_size, size // 2, size))
+                sealed = AESGCM(key).encrypt(iv, text, aad)
+                ciphertext, tag = sealed[:-16], sealed[-16:]
+                assert client.gcm_seal(key, iv, aad, text) == (ciphertext, tag)
+                assert client.gcm_open(key, iv, aad, ciphertext, tag) == text
+                stream = Cipher(algorithms.AES(key), modes.CTR(IV)).encryptor().update(text)
+                assert client.aes_ctr(key, IV, text) == stream
+        with pytest.raises(CommandError, match="tag"):
+            client.gcm_open(key, iv, aad, ciphertext, bytes(16))

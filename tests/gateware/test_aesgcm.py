@@ -21,10 +21,14 @@ from tests.nist_aes import vectors
 
 KEY, IV = bytes(range(16)), bytes(range(12))
 UNCHECKED = Command.OPEN_UNCHECKED
-BUILDS = {"default": Aesgcm(), "folded": Aesgcm(folded=True, hold=64)}
+BUILDS = {
+    "default": Aesgcm(),
+    "folded": Aesgcm(folded=True, hold=64),
+    "unrolled": Aesgcm(unrolled=True),
+}
 
 
-@pytest.fixture(params=BUILDS)
+@pytest.fixture(params=["default", "folded", pytest.param("unrolled", marks=pytest.mark.long)])
 def bench(request):
     with Testbench(BUILDS[request.param]) as opened:
         yield opened
@@ -130,7 +134,11 @@ def test_a_block_takes_the_cycles_of_the_model(bench, key_size, command):
     case = seal(key, IV, b"", text) if command == Command.SEAL else ctr(key, bytes(16), text)
     run(bench, [set_key(key)])
     cycles = run(bench, [case])["source"].cycles
-    assert cycles[4 * 43] - cycles[4 * 3] == 40 * bench.core.cycles(key_size)
+    taken, model = cycles[4 * 43] - cycles[4 * 3], 40 * bench.core.cycles(key_size)
+    if bench.core.unrolled:  # whose model is of its wide streams
+        assert taken <= 40 * Aesgcm().cycles(key_size)
+    else:
+        assert taken == model
 
 
 def test_time_depends_on_sizes_alone(bench):

@@ -2,8 +2,15 @@
 
 from random import Random
 
-from litegf.gateware.aesgcm import Aesgcm, Command, Verdict, packet
-from litegf.gateware.aesgcm.packets import BLOCK_BYTES, SINK, SOURCE, WORD_BYTES
+from litegf.gateware.aesgcm import Aesgcm, Command, Verdict, packet, wide_message
+from litegf.gateware.aesgcm.packets import (
+    BLOCK_BYTES,
+    KEY_SIZES,
+    SINK,
+    SOURCE,
+    WIDE_SOURCE,
+    WORD_BYTES,
+)
 from litegf.gateware.fec import Fec
 from litegf.host.bench.headlines import Headline, Peer
 from litegf.host.bench.lab import Lab, Lacking
@@ -13,6 +20,7 @@ from litegf.host.client import Client
 from litegf.host.testbench import Testbench
 from litegf.host.validation.fec import damaged
 from litegf.soc.presets import PRESETS
+from litegf.soc.resources import Resources
 
 # Each build, with its aims in LUTs and in cycles a block.
 _BUILDS = {"Default": (Aesgcm(), 3000, 12), "Folded": (Aesgcm(folded=True), 1500, 48)}
@@ -21,15 +29,18 @@ _IV, _TAG_BYTES = bytes(range(12)), 16
 _FRAMES = 15  # as many as the preset's shell has room for
 
 
+def _area_row(name: str, used: Resources, luts: int) -> list[Figure]:
+    return [
+        Figure(name, used.luts, "LUTs", "synthesised", at_most=luts),
+        Figure(name, used.flip_flops, "flip-flops", "synthesised"),
+        Figure(name, used.block_rams, "RAMB36", "synthesised"),
+    ]
+
+
 @slow
 def area(lab: Lab) -> Table:
-    def row(name: str, core: Aesgcm, luts: int | None) -> list[Figure]:
-        used = lab.area(core.create())
-        return [
-            Figure(name, used.luts, "LUTs", "synthesised", at_most=luts),
-            Figure(name, used.flip_flops, "flip-flops", "synthesised"),
-            Figure(name, used.block_rams, "RAMB36", "synthesised"),
-        ]
+    def row(name: str, core: Aesgcm, luts: int) -> list[Figure]:
+        return _area_row(name, lab.area(core.create()), luts)
 
     figures = []
     for name, (core, luts, _) in _BUILDS.items():
@@ -71,6 +82,33 @@ def line_rate(lab: Lab) -> Table:
         "Messages are sealed back to back. A block's cycles are a 16 KiB message's over its blocks."
     )
     return Table("`aesgcm` on a stream", figures, note=note, rows="Build and key")
+
+
+def cycles_a_wide_message(bench: Testbench, key_size: int, size: int) -> float:
+    bench.exchange({"sink": SINK.packet(packet(Command.KEY, bytes(key_size)))}, {"source": 1})
+    sent = wide_message(Command.SEAL, _IV, b"", bytes(size), _TAG_BYTES) * (1 + _MESSAGES)
+    given = bench.exchange({"wide_sink": sent}, {"wide_source": len(sent)})["wide_source"]
+    ends = slice(size // BLOCK_BYTES - 1, None, size // BLOCK_BYTES)
+    assert set(WIDE_SOURCE.values(given.payloads[ends], "verdict")) == {Verdict.DONE}
+    return (given.cycles[ends][-1] - given.cycles[ends][0]) / _MESSAGES
+
+
+@slow
+def unrolled(lab: Lab) -> Table:
+    core, row = Aesgcm(unrolled=True), "Unrolled"
+    used, mhz = lab.area(core.create()), round(lab.frequency(core.create()))
+    figures = [*_area_row(row, used, 15_000), Figure(row, mhz, "MHz", "routed")]
+    lab.uses(core)
+    with Testbench(core) as bench:
+        for size, aim in ((_LONG, 20), (_SHORT, 8)):
+            cycles = max(cycles_a_wide_message(bench, each, size) for each in KEY_SIZES)
+            rate, column = round(8 * size * mhz / cycles / 1000, 1), f"{size:,} bytes"
+            figures.append(Figure(row, rate, "Gbit/s", "derived", column=column, at_least=aim))
+    note = (
+        "Messages of these sizes, sealed back to back at the routed clock, under any size of key. "
+        "BLu85's core takes 22,463 LUTs for 12.8 Gbit/s, on Kintex UltraScale."
+    )
+    return Table("`aesgcm` on its wide streams", figures, note=note, rows="Build")
 
 
 def from_firmware(lab: Lab) -> Table:
@@ -134,7 +172,7 @@ def link(lab: Lab) -> Table:
 
 
 JOB = "Ciphers and hashes"
-BENCHMARKS = (line_rate, area, from_firmware, link)
+BENCHMARKS = (line_rate, area, unrolled, from_firmware, link)
 
 
 def _a_block(lab: Lab) -> float:

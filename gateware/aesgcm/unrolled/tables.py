@@ -1,0 +1,105 @@
+"""GHASH at a block a cycle, from tables of the hash key's multiples.
+
+Each digit of five bits of the sum has a table in LUT RAM, which holds every value of that digit
+times its power of x, times H. So `sum` × H + block is a look-up and two levels of XORs. A LUT there
+stands for ten products of bits, where in logic it makes three. Every look-up takes the same time.
+
+The sum is the tables' only address, since a multiplexer would lengthen that loop. So to fill them
+it takes each value in every digit, by turns with zero:
+
+    Cycle 1: the sum is 0, so it becomes the block, which has the entry's number in every digit.
+    Cycle 2: all tables take that entry, and the sum is cleared.
+
+Entries come as the powers of x in GF(32), so each multiple of H follows from the last.
+"""
+
+from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import In, Out
+
+from litegf.gateware.aesgcm.ghash import BITS, times_x
+from litegf.gateware.aesgcm.unrolled.lanes import flushed
+from litegf.gateware.clmul import xor_all
+from litegf.gateware.expressions import local_register, wire
+
+_DIGIT_BITS = 5
+_DIGITS = -(-BITS // _DIGIT_BITS)
+_MISSING_BITS = _DIGITS * _DIGIT_BITS - BITS  # of the last digit
+# Mirrored, as blocks are. The field's polynomial is x^5 + x^2 + 1.
+_ONE, _X_5, _LAST_POWER = 0b10000, 0b10100, 0b01001
+_LUT_INPUTS = 6
+
+
+class TableGhash(wiring.Component):
+    """After a reset it is `filling` its tables from `key`. So a key of 0 wipes them.
+
+    `sum` shows a `put` or a `restart` two cycles later. `block` must be 0 without `put`.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(
+            {
+                "key": In(BITS),
+                "filling": Out(1, init=1),
+                "put": In(1),
+                "block": In(BITS),
+                "restart": In(1),
+                "sum": Out(BITS),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        entry, writes, multiple = self._fill(m)
+        total = Signal(BITS, reset_less=True, name="sum")
+        terms = []
+        for digit in range(_DIGITS):
+            top = BITS - digit * _DIGIT_BITS
+            address = total[max(top - _DIGIT_BITS, 0) : top]
+            table = Memory(shape=BITS, depth=1 << len(address), init=[])
+            m.submodules[f"table{digit}"] = table
+            write, read = table.write_port(), table.read_port(domain="comb")
+            has_entry = entry[: _DIGIT_BITS - len(address)] == 0
+            m.d.comb += [
+                read.addr.eq(address),
+                write.addr.eq(address),
+                write.data.eq(multiple),
+                write.en.eq(local_register(m, writes & has_entry)),
+            ]
+            terms.append(read.data)
+            multiple = wire(m, times_x(multiple, _DIGIT_BITS), "multiple")
+
+        terms.append(flushed(m, self.block ^ entry.replicate(_DIGITS)[_MISSING_BITS:], "addend"))
+        groups = (terms[i : i + _LUT_INPUTS] for i in range(0, len(terms), _LUT_INPUTS))
+        stepped = xor_all([wire(m, xor_all(group), "group") for group in groups])
+        with m.If(flushed(m, Mux(self.filling, ~writes, self.put), "adds")):
+            m.d.sync += total.eq(stepped)
+        with m.If(flushed(m, Mux(self.filling, writes, self.restart), "clears")):
+            m.d.sync += total.eq(0)
+        m.d.comb += self.sum.eq(total)
+        return m
+
+    def _fill(self, m: Module) -> tuple[Value, Value, Value]:
+        """Returns the entry, whether it is written in the next cycle, and by then its multiple.
+
+        While `priming`, the sum and the multiple are 0. That writes entry 0, which cycle 1 needs.
+        """
+        priming, second = Signal(3, init=0b111), Signal()
+        entry, multiple = Signal(_DIGIT_BITS, init=_ONE), Signal(BITS, reset_less=True)
+        # What the entry gained, beside its factor of x: 1, and x^2 + x^5.
+        gained_one, gained_rest = Signal(init=1), Signal()
+        m.d.sync += [priming.eq(priming[1:]), second.eq(self.filling & ~priming[0] & ~second)]
+        rest = times_x(self.key, 2) ^ times_x(self.key, _DIGIT_BITS)
+        gain = Mux(gained_one, self.key, 0) ^ Mux(gained_rest, rest, 0)
+        with m.If(second):
+            m.d.sync += [
+                multiple.eq(times_x(multiple, 1) ^ gain),
+                entry.eq(entry[1:] ^ Mux(entry[0], Const(_X_5), 0)),
+                Cat(gained_one, gained_rest).eq(entry[0].replicate(2)),
+            ]
+            with m.If(entry == _LAST_POWER):
+                m.d.sync += [entry.eq(0), self.filling.eq(0)]
+        with m.If(priming[0]):
+            m.d.sync += multiple.eq(0)
+        return entry, wire(m, priming[0] | second, "writes"), multiple
