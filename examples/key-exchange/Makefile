@@ -1,7 +1,7 @@
-# BUILD_DIR is the output of a LiteX build that has polymul, simd, mpint and liblitegf.
+# BUILD_DIR is the output of a LiteX build that has mpint, keccak, lattice and liblitegf.
 BUILD_DIR ?= build/sim
 # The command that starts an image, less the image's name.
-LOAD ?= litegf sim --preset secure --pty --firmware
+LOAD ?= litegf sim --preset pq --pty --firmware
 SOFTWARE := $(BUILD_DIR)/software
 include $(SOFTWARE)/include/generated/variables.mak
 include $(SOC_DIRECTORY)/software/common.mak

@@ -1,4 +1,4 @@
-/* The device's side of an X25519 + HQC-1 key exchange, which both sides sign with Ed25519.
+/* The device's side of an X25519 + ML-KEM-768 key exchange, which both sides sign with Ed25519.
  * README.md has the messages. Each is a line of hexadecimal. */
 
 #include <string.h>
@@ -7,28 +7,28 @@
 #include "examples/console.h"
 #include "lib/drbg.h"
 #include "lib/ed25519.h"
-#include "lib/hqc.h"
+#include "lib/mlkem.h"
 #include "lib/secret.h"
 #include "lib/x25519.h"
 #include "provision.h"
 
 enum { HASH = LGF_SHA256, SHARE = LGF_X25519_BYTES, SIGNATURE = LGF_ED25519_SIGNATURE_BYTES };
 
-static const uint8_t label[] = "LiteGF example: X25519 + HQC-1, Ed25519";
+static const uint8_t label[] = "LiteGF example: X25519 + ML-KEM-768, Ed25519";
 static struct lgf_ed25519_key identity;
 static struct lgf_drbg generator;
 
 static struct {
-    uint8_t share[SHARE], pk[LGF_HQC1_PK_BYTES], signature[SIGNATURE];
+    uint8_t share[SHARE], pk[LGF_MLKEM768_PK_BYTES], signature[SIGNATURE];
 } offer;
 
 static struct {
-    uint8_t ct[LGF_HQC1_CT_BYTES], signature[SIGNATURE];
+    uint8_t ct[LGF_MLKEM768_CT_BYTES], signature[SIGNATURE];
 } answer;
 
 static struct {
-    uint8_t x25519_key[SHARE], sk[LGF_HQC1_SK_BYTES];
-    uint8_t shared[SHARE + LGF_HQC_SS_BYTES];
+    uint8_t x25519_key[SHARE], seed[LGF_MLKEM_SEED_BYTES], sk[LGF_MLKEM768_SK_BYTES];
+    uint8_t shared[SHARE + LGF_MLKEM_SS_BYTES];
     uint8_t confirmation[HASH], session_key[HASH];
 } secrets;
 
@@ -57,15 +57,16 @@ static void peek(uint8_t digest[HASH], struct lgf_sha2 transcript) {
 
 /* NULL once `secrets` has the session's key, or else the cause. */
 static const char *exchange(void) {
-    const struct lgf_hqc *hqc = lgf_hqc_level(1);
+    const struct lgf_mlkem *kem = lgf_mlkem_level(768);
     uint8_t peer_share[SHARE], digest[HASH];
     if (!receive(peer_share, SHARE))
         return "the greeting is malformed";
 
     if (lgf_drbg_generate(&generator, secrets.x25519_key, SHARE, NULL, 0) ||
         lgf_x25519(offer.share, secrets.x25519_key, NULL) ||
-        lgf_hqc_keygen(hqc, offer.pk, sizeof offer.pk, secrets.sk, sizeof secrets.sk,
-                       lgf_drbg_random, &generator))
+        lgf_drbg_generate(&generator, secrets.seed, sizeof secrets.seed, NULL, 0) ||
+        lgf_mlkem_keygen(kem, offer.pk, sizeof offer.pk, secrets.sk, sizeof secrets.sk,
+                         secrets.seed))
         return "no keys could be made";
     if (lgf_x25519(secrets.shared, secrets.x25519_key, peer_share))
         return "the peer's share has small order";
@@ -91,8 +92,8 @@ static const char *exchange(void) {
         return "the peer's signature is wrong";
 
     static const uint8_t confirm[] = "confirmation", session[] = "session key";
-    if (lgf_hqc_decaps(hqc, secrets.shared + SHARE, answer.ct, sizeof answer.ct, secrets.sk,
-                       sizeof secrets.sk) ||
+    if (lgf_mlkem_decaps(kem, secrets.shared + SHARE, answer.ct, sizeof answer.ct, secrets.sk,
+                         sizeof secrets.sk) ||
         lgf_hkdf(LGF_SHA256, secrets.confirmation, HASH, secrets.shared, sizeof secrets.shared,
                  digest, HASH, confirm, sizeof confirm - 1) ||
         lgf_hkdf(LGF_SHA256, secrets.session_key, HASH, secrets.shared, sizeof secrets.shared,

@@ -6,16 +6,16 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import hqc
 import serial
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PublicKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-LABEL = b"LiteGF example: X25519 + HQC-1, Ed25519"
-SHARE_BYTES, SIGNATURE_BYTES = 32, 64
+LABEL = b"LiteGF example: X25519 + ML-KEM-768, Ed25519"
+SHARE_BYTES, PK_BYTES, SIGNATURE_BYTES = 32, 1184, 64
 TIMEOUT = 120  # seconds; the simulator is slow
 
 
@@ -45,15 +45,18 @@ def exchange(
     offer, signature = reply[:-SIGNATURE_BYTES], reply[-SIGNATURE_BYTES:]
     identities = device.public_bytes_raw() + identity.public_key().public_bytes_raw()
     transcript = hashlib.sha256(LABEL + identities + share + offer)
-    if len(offer) != SHARE_BYTES + hqc.PK_BYTES:
+    if len(offer) != SHARE_BYTES + PK_BYTES:
         raise RefusedError("the device's offer has the wrong length")
     try:
         device.verify(signature, transcript.digest())
     except InvalidSignature:
         raise RefusedError("the device's signature is wrong") from None
 
-    ciphertext, hqc_secret = hqc.encapsulate(offer[SHARE_BYTES:])
-    shared = key.exchange(X25519PublicKey.from_public_bytes(offer[:SHARE_BYTES])) + hqc_secret
+    try:
+        secret, ciphertext = MLKEM768PublicKey.from_public_bytes(offer[SHARE_BYTES:]).encapsulate()
+        shared = key.exchange(X25519PublicKey.from_public_bytes(offer[:SHARE_BYTES])) + secret
+    except ValueError:
+        raise RefusedError("the device's offer holds a key that fails its check") from None
     transcript.update(ciphertext)
     confirmation, session_key = (
         HKDF(hashes.SHA256(), 32, transcript.digest(), purpose).derive(shared)

@@ -1,5 +1,6 @@
 """examples/key-exchange, as its page says to run it, and with each message damaged."""
 
+import hashlib
 import os
 import runpy
 import shutil
@@ -11,19 +12,24 @@ from pathlib import Path
 import pytest
 import serial
 from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from tests import openssl
-from tests.hqc_model import LEVELS
 from tests.programs import EXAMPLES, TIME_LIMIT, printed_lines, read_until, run, running
 
 FOLDER = EXAMPLES / "key-exchange"
 
 
-def test_the_peer_s_hqc_is_the_model_s(monkeypatch):
-    monkeypatch.setattr("secrets.token_bytes", lambda size: bytes(range(200, 200 + size)))
-    pk, drawn = LEVELS[0].keygen(bytes(32))[0], bytes(range(200, 216))
-    encapsulate = runpy.run_path(str(FOLDER / "hqc.py"))["encapsulate"]
-    assert encapsulate(pk) == LEVELS[0].encaps(pk, drawn, drawn)
+@pytest.mark.parametrize("offer", [bytes(32 + 1184), b"\x09" + bytes(31) + b"\xff" * 1184])
+def test_the_peer_refuses_bad_keys_under_a_right_signature(offer):
+    peer, key = runpy.run_path(str(FOLDER / "peer.py")), Ed25519PrivateKey.generate()
+
+    def ask(share):
+        transcript = peer["LABEL"] + 2 * key.public_key().public_bytes_raw() + share + offer
+        return offer + key.sign(hashlib.sha256(transcript).digest())
+
+    with pytest.raises(peer["RefusedError"], match="fails its check"):
+        peer["exchange"](ask, key, key.public_key())
 
 
 @pytest.fixture
@@ -73,7 +79,7 @@ def damaged(ask, target):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = shutil.copytree(FOLDER, tmp_path_factory.mktemp("exchange"), dirs_exist_ok=True)
-    run("litegf", "sim", "--preset", "secure", "--no-compile-gateware", cwd=folder)
+    run("litegf", "sim", "--preset", "pq", "--no-compile-gateware", cwd=folder)
     run("make", cwd=folder, umask=0)
     return folder
 
@@ -101,7 +107,7 @@ def test_each_start_has_its_own_seed_and_leaves_no_copy(folder):
 
 @pytest.mark.long
 def test_it_refuses_without_a_seed_and_after_a_reset(folder, tmp_path):
-    load = ("litegf", "sim", "--preset", "secure", "--timeout", "600", "--firmware")
+    load = ("litegf", "sim", "--preset", "pq", "--timeout", "600", "--firmware")
     greeting = {"stdin": None, "input": "00\n"}
     replies = printed_lines(*load, folder / "device.bin", cwd=tmp_path, **greeting)
     assert len(replies) == 2 and all(each.startswith("error: no fresh seed") for each in replies)
@@ -116,8 +122,7 @@ def test_it_refuses_without_a_seed_and_after_a_reset(folder, tmp_path):
 
 
 @pytest.mark.long
-def test_they_agree_and_refuse_what_was_changed_on_the_way(folder, monkeypatch):
-    monkeypatch.syspath_prepend(folder)
+def test_they_agree_and_refuse_what_was_changed_on_the_way(folder):
     peer = runpy.run_path(str(folder / "peer.py"))
     keys = (
         serialization.load_pem_private_key((folder / "peer.pem").read_bytes(), None),
