@@ -6,7 +6,8 @@ import subprocess
 import pytest
 from cryptography.hazmat.primitives import serialization
 
-from litegf.host.image import MLDSA_KEYS, signed
+from litegf.host.image.keys import MLDSA_KEYS
+from litegf.host.image.signing import signed
 from litegf.host.key_formats.containers import in_object
 from tests import images
 from tests.programs import EXAMPLES, TIME_LIMIT, environment, read_until, run, running

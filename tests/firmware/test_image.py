@@ -13,7 +13,8 @@ from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
 from litegf.gateware.mpint import Mpint
-from litegf.host.image import Version, policy, signed
+from litegf.host.image.policy import Version, policy
+from litegf.host.image.signing import signed
 from litegf.host.key_formats.containers import in_object
 from litegf.soc.firmware import SOURCES
 from tests import images

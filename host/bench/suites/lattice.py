@@ -9,7 +9,7 @@ from litegf.host.bench.table import Figure, Table, slow
 from litegf.soc.presets import PRESETS
 
 # The preset itself has no room for `bench`. Its memories take the same cycles at any size.
-SOC = replace(PRESETS["pq"], code_kib=256, data_kib=128, omit=(), power_on_test=False)
+SOC = replace(PRESETS["pq"], code_kib=512, data_kib=256, omit=(), power_on_test=False)
 _NOTE = (
     f"On `pq` with more memory, from empty caches, in cycles of its {SOC.sys_clk_freq / 1e6:g} MHz."
 )
@@ -29,10 +29,10 @@ _MOST_CYCLES = {
     "mldsa65_verify": 72_000,
 }
 _IMAGES = {
-    "p256": ("P-256", 2500),
-    "ed25519": ("Ed25519", 2500),
-    "mldsa65": ("ML-DSA-65", 2500),
-    "ed25519_sha512": ("Ed25519 over SHA-512, which the CPU computes", None),
+    "p256": "P-256",
+    "ed25519": "Ed25519",
+    "mldsa65": "ML-DSA-65",
+    "ed25519_sha512": "Ed25519, with SHA-512 for SHA-256",
 }
 
 
@@ -70,8 +70,8 @@ def signed_image(lab: Lab) -> Table:
     with lab.start(SOC) as shell:
         cycles = firmware_figures(shell, "image")
     figures = [
-        Figure(row, round(1e6 * cycles[key] / SOC.sys_clk_freq), "µs", at_most=most)
-        for key, (row, most) in _IMAGES.items()
+        Figure(row, round(1e6 * cycles[key] / SOC.sys_clk_freq), "µs", at_most=2500)
+        for key, row in _IMAGES.items()
     ]
     note = "On `pq` with more memory, from empty caches. It includes the hashes of image and key."
     return Table("Checking a signed image of 64 KiB", figures, note=note, rows="Signature")

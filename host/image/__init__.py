@@ -1,0 +1,1 @@
+"""The host's side of MCUboot's images, which `lib/image.h` checks."""
