@@ -1,63 +1,115 @@
 #include "drivers/sha2.h"
 
 #include "drivers/dma.h"
-#include "support/little_endian.h"
-#include "support/secret.h"
+
+#define INLINE static inline __attribute__((always_inline))
 
 /* Below this, the CPU is done before the DMA engine is set up. It takes twice as long over words
  * that aren't aligned. */
 enum { LEAST_DMA_BLOCKS = 4 };
 
-/* Shows the interrupted code that a handler has used the core. */
+/* An attempt has failed if this has moved on, as when an interrupt handler has used the core. */
 static volatile uint32_t attempts;
 
-static __attribute__((noinline)) bool absorbed_run(bool wide, const uint8_t *data, size_t count) {
-    enum { SINK = LGF_SHA2_STREAM_SINK };
-    size_t words = count * 16 << wide;
-    if (count << ((uintptr_t)data % 4 != 0) < LEAST_DMA_BLOCKS ||
-        !lgf_dma_reserve_words(SINK, 0, data, words)) {
-        for (; words--; data += 4)
-            lgf_sha2_op_absorb(lgf_load_le32(data));
-        return true;
-    }
-    lgf_sha2_op_take();
-    if (lgf_dma_run_words(SINK, 0, data, words))
-        return false;
-    /* The last words may still be crossing to the core's clock. */
-    while (lgf_sha2_op_status() & LGF_STATUS_BUSY) {
-    }
-    return true;
-}
-
-static inline bool absorbed(bool wide, const uint8_t *blocks, size_t count) {
-    if (count > 1 || (uintptr_t)blocks % 4)
-        return absorbed_run(wide, blocks, count);
-    const lgf_aliased_word *word = (const lgf_aliased_word *)blocks;
-    for (const lgf_aliased_word *end = word + (16 << wide); word != end; word += 4) {
+INLINE void absorb_aligned(const uint8_t *data, size_t words) {
+    const lgf_aliased_word *word = (const lgf_aliased_word *)data, *end = word + words;
+    do {
         uint32_t a = word[0], b = word[1], c = word[2], d = word[3];
         lgf_sha2_op_absorb(a), lgf_sha2_op_absorb(b), lgf_sha2_op_absorb(c), lgf_sha2_op_absorb(d);
+    } while ((word += 4) != end);
+}
+
+static __attribute__((noinline)) void absorb(const uint8_t *data, size_t words, size_t blocks) {
+    enum { SINK = LGF_SHA2_STREAM_SINK };
+    bool aligned = (uintptr_t)data % 4 == 0;
+    if (blocks << !aligned >= LEAST_DMA_BLOCKS && lgf_dma_reserve_words(SINK, 0, data, words)) {
+        lgf_sha2_op_take();
+        if (lgf_dma_run_words(SINK, 0, data, words))
+            attempts++;
+        else /* The last words may still be crossing to the core's clock. */
+            while (lgf_sha2_op_status() & LGF_STATUS_BUSY) {
+            }
+    } else if (aligned) {
+        absorb_aligned(data, words);
+    } else {
+        for (; words--; data += 4)
+            lgf_sha2_op_absorb(lgf_load_le32(data));
     }
+}
+
+/* The core's order is d, c, b, a, h, g, f, e, and a wide variable's two words stay in order. */
+INLINE unsigned in_turn(bool wide, unsigned word) {
+    return word ^ 3 << wide;
+}
+
+/* Returns the attempt's number. */
+INLINE uint32_t begin(bool wide, const lgf_aliased_word *from) {
+    uint32_t ours = ++attempts;
+    lgf_sha2_op_start(256 << wide);
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < 8u << wide; i += 2) {
+        uint32_t first = from[in_turn(wide, i)], second = from[in_turn(wide, i + 1)];
+        lgf_sha2_op_load(first), lgf_sha2_op_load(second);
+    }
+    return ours;
+}
+
+/* Writes nothing unless it succeeds. Unrolled, it keeps the state in registers, off the stack. */
+INLINE bool ended(bool wide, lgf_aliased_word *to, uint32_t ours) {
+    const unsigned words = 8 << wide;
+    uint32_t state[16];
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < words; i++)
+        state[in_turn(wide, i)] = lgf_sha2_op_read();
+    lgf_sha2_op_start(256);
+    if (attempts != ours)
+        return false;
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < words; i++)
+        to[i] = state[i];
     return true;
 }
 
-void lgf_sha2_core_compress(bool wide, uint32_t *state, const uint8_t *blocks, size_t count) {
-    /* The core's order is d, c, b, a, h, g, f, e, and a wide variable's two words stay in order. */
-    unsigned words = 8 << wide, flip = 3 << wide;
-    uint32_t before[16];
-    const uint32_t *from = state;
-    for (size_t part = count; count;) {
-        uint32_t ours = ++attempts;
-        lgf_sha2_op_start(256 << wide);
-        for (unsigned i = 0; i < words; i++)
-            lgf_sha2_op_load(before[i ^ flip] = from[i ^ flip]);
-        bool whole = absorbed(wide, blocks, part);
-        for (unsigned i = 0; i < words; i++)
-            state[i ^ flip] = lgf_sha2_op_read();
-        lgf_sha2_op_start(256);
-        if (whole && attempts == ours)
-            from = state, count -= part, blocks += part * 64 << wide;
-        else
-            from = before, part = 1;
+INLINE void compress(bool wide, lgf_aliased_word *to, const lgf_aliased_word *from,
+                     const uint8_t *blocks, size_t count) {
+    for (size_t part = count; count; part = 1) {
+        uint32_t ours = begin(wide, from);
+        absorb(blocks, part * 16 << wide, part);
+        if (ended(wide, to, ours))
+            from = to, count -= part, blocks += 64 << wide;
     }
-    lgf_wipe(before, 4 * words);
+}
+
+void lgf_sha2_core_narrow(lgf_aliased_word *to, const lgf_aliased_word *from, const uint8_t *blocks,
+                          size_t count) {
+    compress(false, to, from, blocks, count);
+}
+
+void lgf_sha2_core_wide(lgf_aliased_word *to, const lgf_aliased_word *from, const uint8_t *blocks,
+                        size_t count) {
+    compress(true, to, from, blocks, count);
+}
+
+void lgf_sha2_core_block(lgf_aliased_word *to, const lgf_aliased_word *from, const uint8_t *block) {
+    uint32_t ours;
+    do {
+        ours = begin(false, from);
+        absorb_aligned(block, 16);
+    } while (!ended(false, to, ours));
+}
+
+void lgf_sha2_core_half(lgf_aliased_word *to, const lgf_aliased_word *from,
+                        const lgf_aliased_word *half, uint32_t pad, uint32_t ninth, uint32_t last) {
+    uint32_t ours;
+    do {
+        ours = begin(false, from);
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < 8; i += 2) {
+            uint32_t first = half[i], second = half[i + 1];
+            lgf_sha2_op_absorb(first ^ pad), lgf_sha2_op_absorb(second ^ pad);
+        }
+#pragma GCC unroll 8
+        for (unsigned i = 8; i < 16; i++)
+            lgf_sha2_op_absorb(pad ^ (i == 8 ? ninth : i == 15 ? last : 0));
+    } while (!ended(false, to, ours));
 }

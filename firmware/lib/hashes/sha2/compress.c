@@ -2,7 +2,6 @@
 
 #include "lib/hashes/sha2/internal.h"
 #include "support/big_endian.h"
-#include "support/little_endian.h"
 #include "support/wipe_stack.h"
 
 /* SHA-256 takes the high words. */
@@ -69,14 +68,17 @@ void lgf_sha2_load_words(void *words, const uint8_t *bytes, unsigned count, bool
         ((lgf_aliased_word *)words)[i ^ wide] = lgf_load_be32(bytes + 4 * i);
 }
 
-void lgf_sha2_narrow_blocks(uint32_t state[8], const uint8_t *blocks, size_t count) {
-    for (; count; count--, blocks += 64)
-        narrow_block(state, blocks);
-    lgf_wipe_stack(64 * sizeof(uint32_t) + SPILLS);
-}
-
-void lgf_sha2_wide_blocks(uint64_t state[8], const uint8_t *blocks, size_t count) {
-    for (; count; count--, blocks += 128)
-        wide_block(state, blocks);
-    lgf_wipe_stack(80 * sizeof(uint64_t) + SPILLS);
+void lgf_sha2_on_cpu(union lgf_sha2_state *to, const union lgf_sha2_state *from,
+                     const uint8_t *blocks, size_t count, bool wide) {
+    if (to != from)
+        lgf_sha2_copy(to, from, 32 << wide);
+    if (wide) {
+        for (; count; count--, blocks += 128)
+            wide_block(to->wide, blocks);
+        lgf_wipe_stack(80 * sizeof(uint64_t) + SPILLS);
+    } else if (!lgf_sha2_on_core(LGF_SHA256)) {
+        for (; count; count--, blocks += 64)
+            narrow_block(to->narrow, blocks);
+        lgf_wipe_stack(64 * sizeof(uint32_t) + SPILLS);
+    }
 }

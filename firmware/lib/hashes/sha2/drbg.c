@@ -1,15 +1,19 @@
 #include "lib/drbg.h"
 
-#include <string.h>
-
 #include "lib/hashes/sha2/internal.h"
 #include "support/secret.h"
 
 #define RESEED_INTERVAL (1ull << 48)
 
 static void next_value(struct lgf_drbg *drbg) {
-    lgf_hmac_update(&drbg->keyed, drbg->value, drbg->keyed.hash.function);
-    lgf_hmac_next(&drbg->keyed, drbg->value);
+    struct lgf_hmac *keyed = &drbg->keyed;
+    if (lgf_sha2_is_direct(keyed->hash.function, drbg->value)) {
+        lgf_hmac_direct(drbg->value, &keyed->inner, drbg->value);
+        lgf_hmac_direct(drbg->value, &keyed->outer, drbg->value);
+    } else {
+        lgf_hmac_update(keyed, drbg->value, keyed->hash.function);
+        lgf_hmac_next(keyed, drbg->value);
+    }
 }
 
 void lgf_drbg_update(struct lgf_drbg *drbg, const uint8_t *first, size_t first_size,
@@ -21,12 +25,13 @@ void lgf_drbg_update(struct lgf_drbg *drbg, const uint8_t *first, size_t first_s
         lgf_hmac_update(keyed, drbg->value, function);
         lgf_hmac_update(keyed, &round, 1);
         lgf_hmac_update(keyed, first, first_size);
-        lgf_hmac_update(keyed, second, second_size);
+        if (second_size)
+            lgf_hmac_update(keyed, second, second_size);
         lgf_hmac_next(keyed, key);
         lgf_hmac_start(keyed, function, key, function);
         next_value(drbg);
     }
-    lgf_wipe(key, sizeof key);
+    lgf_wipe(key, function);
 }
 
 void lgf_drbg_output(struct lgf_drbg *drbg, uint8_t *output, size_t size) {
@@ -42,11 +47,12 @@ int lgf_drbg_seed(struct lgf_drbg *drbg, enum lgf_sha2_function function, const 
     lgf_drbg_end(drbg);
     if (seed_size < LGF_DRBG_MIN_SEED_BYTES)
         return LGF_ERROR_LENGTH;
-    /* HMAC pads a key with zeros, so none at all is the standard's key of zeros. */
-    int error = lgf_hmac_start(&drbg->keyed, function, NULL, 0);
+    /* HMAC pads a key with zeros, so any that the wipe has left are the standard's first key. */
+    int error = lgf_hmac_start(&drbg->keyed, function, drbg->value, LGF_SHA256);
     if (error)
         return error;
-    memset(drbg->value, 1, function);
+    for (unsigned i = 0; i < function / 4; i++)
+        ((lgf_aliased_word *)drbg->value)[i] = 0x01010101;
     drbg->self = drbg;
     return lgf_drbg_reseed(drbg, seed, seed_size, personalization, personalization_size);
 }

@@ -1,47 +1,55 @@
 #include "lib/hmac.h"
 
 #include "lib/hashes/sha2/internal.h"
-#include "support/little_endian.h"
 #include "support/secret.h"
 
 enum { INNER_PAD = 0x36363636, OUTER_PAD = 0x5c5c5c5c };
 
-/* The state after the block that the hash holds, once `pad` has been added to it. */
+/* The state after the block that a new hash holds, once `pad` has been added to it. */
 static void pad_key(struct lgf_sha2 *hash, union lgf_sha2_state *state, uint32_t pad) {
-    lgf_aliased_word *words = (lgf_aliased_word *)hash->block;
-    for (lgf_aliased_word *end = words + lgf_sha2_block_size(hash->function) / 4; words != end;
-         words += 2) {
-        uint32_t first = words[0], second = words[1];
-        words[0] = first ^ pad, words[1] = second ^ pad;
+    lgf_aliased_word *word = (lgf_aliased_word *)hash->block;
+    for (void *end = hash->block + lgf_sha2_block_size(hash->function); word != end; word += 4) {
+        uint32_t a = word[0], b = word[1], c = word[2], d = word[3];
+        word[0] = a ^ pad, word[1] = b ^ pad, word[2] = c ^ pad, word[3] = d ^ pad;
     }
-    lgf_sha2_start(hash, hash->function);
-    lgf_sha2_compress(hash, hash->block, 1);
-    lgf_sha2_copy_state(state, &hash->state, hash->function);
+    lgf_sha2_compress(hash, state, &hash->state);
 }
 
-static void resume(struct lgf_sha2 *hash, const union lgf_sha2_state *state) {
-    lgf_sha2_copy_state(&hash->state, state, hash->function);
-    hash->size = lgf_sha2_block_size(hash->function);
+static void begin_message(struct lgf_hmac *hmac) {
+    size_t block = lgf_sha2_block_size(hmac->hash.function);
+    hmac->hash.size = block;
+    lgf_sha2_copy(&hmac->hash.state, &hmac->inner, block / 2);
+}
+
+static __attribute__((noinline)) void take_key(struct lgf_hmac *hmac, const uint8_t *key,
+                                               size_t size) {
+    struct lgf_sha2 *hash = &hmac->hash;
+    size_t block = lgf_sha2_block_size(hash->function);
+    if (size > block) {
+        lgf_sha2_update(hash, key, size);
+        lgf_sha2_digest(hash, &hash->state, hash->block);
+        lgf_sha2_start(hash, size = hash->function);
+    } else {
+        lgf_sha2_copy(hash->block, key, size);
+    }
+    lgf_sha2_zero(hash, size, block);
+    pad_key(hash, &hmac->outer, OUTER_PAD);
+    pad_key(hash, &hmac->inner, OUTER_PAD ^ INNER_PAD);
 }
 
 int lgf_hmac_start(struct lgf_hmac *hmac, enum lgf_sha2_function function, const uint8_t *key,
                    size_t key_size) {
-    struct lgf_sha2 *hash = &hmac->hash;
-    int error = lgf_sha2_start(hash, function);
+    int error = lgf_sha2_start(&hmac->hash, function);
     if (error)
         return error;
-    size_t block = lgf_sha2_block_size(function);
-    if (key_size > block) {
-        lgf_sha2_update(hash, key, key_size);
-        lgf_sha2_digest(hash, hash->block);
-        key_size = function;
+    if (key_size == LGF_SHA256 && lgf_sha2_is_direct(function, key)) {
+        const lgf_aliased_word *initial = hmac->hash.state.narrow, *half = (const void *)key;
+        lgf_sha2_core_half(hmac->outer.narrow, initial, half, OUTER_PAD, 0, 0);
+        lgf_sha2_core_half(hmac->inner.narrow, initial, half, INNER_PAD, 0, 0);
     } else {
-        lgf_sha2_copy(hash->block, key, key_size);
+        take_key(hmac, key, key_size);
     }
-    lgf_wipe(hash->block + key_size, block - key_size);
-    pad_key(hash, &hmac->outer, OUTER_PAD);
-    pad_key(hash, &hmac->inner, OUTER_PAD ^ INNER_PAD);
-    resume(hash, &hmac->inner);
+    begin_message(hmac);
     return LGF_OK;
 }
 
@@ -52,11 +60,14 @@ int lgf_hmac_update(struct lgf_hmac *hmac, const uint8_t *data, size_t size) {
 void lgf_hmac_next(struct lgf_hmac *hmac, uint8_t *tag) {
     struct lgf_sha2 *hash = &hmac->hash;
     /* The inner digest lands where the outer hash needs it. */
-    lgf_sha2_digest(hash, hash->block);
-    resume(hash, &hmac->outer);
-    hash->size += hash->function;
-    lgf_sha2_digest(hash, tag);
-    resume(hash, &hmac->inner);
+    lgf_sha2_digest(hash, &hash->state, hash->block);
+    if (lgf_sha2_is_direct(hash->function, tag)) {
+        lgf_hmac_direct(tag, &hmac->outer, hash->block);
+    } else {
+        hash->size = lgf_sha2_block_size(hash->function) + hash->function;
+        lgf_sha2_digest(hash, &hmac->outer, tag);
+    }
+    begin_message(hmac);
 }
 
 int lgf_hmac_finish(struct lgf_hmac *hmac, uint8_t *tag) {

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "drivers/sha2.h"
 #include "lib/drbg.h"
 
 static inline bool lgf_sha2_exists(size_t function) {
@@ -18,10 +19,21 @@ static inline bool lgf_sha2_on_core(enum lgf_sha2_function function) {
     return LGF_HAS_SHA2 && (LGF_SHA2_SHA512 || function == LGF_SHA256);
 }
 
-/* Takes in `count` whole blocks, and wipes the core or the stack that it used. */
-void lgf_sha2_compress(struct lgf_sha2 *hash, const uint8_t *blocks, size_t count);
-void lgf_sha2_narrow_blocks(uint32_t state[8], const uint8_t *blocks, size_t count);
-void lgf_sha2_wide_blocks(uint64_t state[8], const uint8_t *blocks, size_t count);
+/* Takes `count` whole blocks from one state to another, or the same, and wipes what it used. */
+void lgf_sha2_on_cpu(union lgf_sha2_state *to, const union lgf_sha2_state *from,
+                     const uint8_t *blocks, size_t count, bool wide);
+
+/* The same for the block that `hash` holds, wherever it runs. */
+static inline void lgf_sha2_compress(const struct lgf_sha2 *hash, union lgf_sha2_state *to,
+                                     const union lgf_sha2_state *from) {
+    bool wide = hash->function != LGF_SHA256;
+    if (!lgf_sha2_on_core(hash->function))
+        lgf_sha2_on_cpu(to, from, hash->block, 1, wide);
+    else if (wide)
+        lgf_sha2_core_wide(to->narrow, from->narrow, hash->block, 1);
+    else
+        lgf_sha2_core_block(to->narrow, from->narrow, hash->block);
+}
 
 /* Makes numbers of `count` big-endian words, or of their pairs. The CPU is little-endian, so a wide
  * number's high half is its second. */
@@ -30,13 +42,28 @@ void lgf_sha2_load_words(void *words, const uint8_t *bytes, unsigned count, bool
 /* The C library's memcpy moves single bytes, which takes longer than the core's whole block. */
 void lgf_sha2_copy(void *to, const void *from, size_t size);
 
-static inline void lgf_sha2_copy_state(union lgf_sha2_state *to, const union lgf_sha2_state *from,
-                                       enum lgf_sha2_function function) {
-    lgf_sha2_copy(to, from, lgf_sha2_block_size(function) / 2);
+/* Zeroes the block from the byte `start` to the byte `end`, which is a multiple of four. */
+static inline void lgf_sha2_zero(struct lgf_sha2 *hash, size_t start, size_t end) {
+    uint8_t *next = hash->block + start;
+    for (; (uintptr_t)next % 4; next++)
+        *next = 0;
+    for (; next != hash->block + end; next += 4)
+        *(lgf_aliased_word *)next = 0;
 }
 
-/* lgf_sha2_finish, for a hash that is in progress, and without the wipe. */
-void lgf_sha2_digest(struct lgf_sha2 *hash, uint8_t *digest);
+/* lgf_sha2_finish without the wipe, for a hash in progress whose state is `from`. */
+void lgf_sha2_digest(struct lgf_sha2 *hash, const union lgf_sha2_state *from, uint8_t *digest);
+
+/* Whether 32 bytes at this address can go straight into the core, or come out of it. */
+static inline bool lgf_sha2_is_direct(enum lgf_sha2_function function, const void *bytes) {
+    return LGF_HAS_SHA2 && function == LGF_SHA256 && (uintptr_t)bytes % 4 == 0;
+}
+
+/* Then this ends either of HMAC's hashes, whose key's block led to `keyed`, with those 32 bytes. */
+static inline void lgf_hmac_direct(void *digest, const union lgf_sha2_state *keyed,
+                                   const void *bytes) {
+    lgf_sha2_core_half(digest, keyed->narrow, bytes, 0, 0x80, __builtin_bswap32(8 * (64 + 32)));
+}
 
 /* Gives the tag, and starts the next message under the same key. */
 void lgf_hmac_next(struct lgf_hmac *hmac, uint8_t *tag);
