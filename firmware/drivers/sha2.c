@@ -11,6 +11,18 @@ enum { LEAST_DMA_BLOCKS = 4 };
 /* An attempt has failed if this has moved on, as when an interrupt handler has used the core. */
 static volatile uint32_t attempts;
 
+/* An attempt that may have used the stream has not ended well. */
+static volatile bool unfinished;
+
+/* Across unrelated clocks its words wait in a FIFO, and would begin the next message. */
+static __attribute__((noinline)) void empty_the_stream(void) {
+    enum { POLLS = 64 }; /* each gives the core time for a word */
+    lgf_sha2_op_start(256);
+    lgf_sha2_op_take();
+    for (unsigned i = 0; i < POLLS; i++)
+        lgf_sha2_op_status();
+}
+
 INLINE void absorb_aligned(const uint8_t *data, size_t words) {
     const lgf_aliased_word *word = (const lgf_aliased_word *)data, *end = word + words;
     do {
@@ -22,7 +34,8 @@ INLINE void absorb_aligned(const uint8_t *data, size_t words) {
 static __attribute__((noinline)) void absorb(const uint8_t *data, size_t words, size_t blocks) {
     enum { SINK = LGF_SHA2_STREAM_SINK };
     bool aligned = (uintptr_t)data % 4 == 0;
-    if (blocks << !aligned >= LEAST_DMA_BLOCKS && lgf_dma_reserve_words(SINK, 0, data, words)) {
+    if (__builtin_expect(blocks << !aligned >= LEAST_DMA_BLOCKS, true) &&
+        lgf_dma_reserve_words(SINK, 0, data, words)) {
         lgf_sha2_op_take();
         if (lgf_dma_run_words(SINK, 0, data, words))
             attempts++;
@@ -73,9 +86,12 @@ INLINE bool ended(bool wide, lgf_aliased_word *to, uint32_t ours) {
 INLINE void compress(bool wide, lgf_aliased_word *to, const lgf_aliased_word *from,
                      const uint8_t *blocks, size_t count) {
     for (size_t part = count; count; part = 1) {
+        if (__builtin_expect(unfinished, false))
+            empty_the_stream();
+        unfinished = true;
         uint32_t ours = begin(wide, from);
         absorb(blocks, part * 16 << wide, part);
-        if (ended(wide, to, ours))
+        if (!(unfinished = !ended(wide, to, ours)))
             from = to, count -= part, blocks += 64 << wide;
     }
 }

@@ -62,11 +62,12 @@ SECTIONS
 		*(.text.lgf_gf2m_add)
 		*(.text.lgf_gf2m_reduce)
 		*drivers/gf2m.c.o(.text.delivery_*)
-		/* A hash passes through the first four, and a signature's nonce through the last four. */
+		/* A hash passes through the first five, and a signature's nonce through the last four. */
+		*sha2/compress.c.o(.text .text.*)
 		*drivers/sha2.c.o(.text.*_wide .text.absorb* .text.*_narrow)
-		*sha2/sha2.c.o(.text.lgf_sha2 .text.*_finish)
+		*sha2/sha2.c.o(.text.lgf_sha2 .text.in_steps .text.*_finish)
 		*sha2/sha2.c.o(.text .text.*)
-		*drivers/sha2.c.o(.text .text.*)
+		*drivers/sha2.c.o(.text.*_block .text.*_half)
 		*sha2/hmac.c.o(.text.*_start .text.*_update .text.*_next)
 		*sha2/drbg.c.o(.text.next_value .text.*_update .text.*_seed .text.*_output)
 		/* Other drivers and libraries lie together, so that they seldom share a line's index. */

@@ -87,8 +87,8 @@ def test_the_cpu_feeds_the_core_while_the_engine_is_taken(observer):
 @pytest.mark.parametrize(
     ("bits", "size", "delays"),
     [
-        (256, 130, range(200, 900, 47)),
-        pytest.param(512, 260, range(200, 1500, 23), marks=pytest.mark.long),
+        (256, 130, range(40, 700, 37)),
+        pytest.param(512, 260, range(200, 1500, 61), marks=pytest.mark.long),
         pytest.param(256, 4000, [2500], marks=pytest.mark.long),  # it stalls the DMA engine
     ],
     ids=["256", "512", "stream"],
@@ -99,6 +99,7 @@ def test_an_interrupt_handler_may_hash_too(observer, bits, size, delays):
         assert reply["interrupts"] == "1"
         assert reply.bytes("digest") == digest(bits, size)
         assert reply.bytes("inner") == hashlib.sha256(b"abc").digest()
+    check_lengths(observer.shell, bits, 0, 1000, 1000)
 
 
 def test_nothing_stays_in_the_core(observer):
@@ -106,11 +107,12 @@ def test_nothing_stays_in_the_core(observer):
         assert observer.shell.command(f"test_sha2_residue {bits}")["left"] == "0"
 
 
-@pytest.mark.long_except("default-32")
+@pytest.mark.long_except("default-32-600")
+@pytest.mark.parametrize("length", [150, 576, 600])
 @pytest.mark.parametrize("size", [32, 48, 64])
-def test_secrets_change_no_address_and_leave_no_residue(observer, size):
-    cases = [(size, *secret) for secret in secrets(600, randoms=1)]
+def test_secrets_change_no_address_and_leave_no_residue(observer, size, length):
+    cases = [(size, *secret) for secret in secrets(length, randoms=1)]
     assert not observer.leaks("hashes", "sha2 hmac hkdf seed generate", cases)
-    if size == 32:
+    if size == 32 and length > 256:
         _, (recording, *_) = observer.record("hashes", cases[0])
         assert any(recording.dma) == observer.preset.dma

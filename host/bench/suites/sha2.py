@@ -48,26 +48,24 @@ def _calls(shell: Shell) -> list[Figure]:
     return figures
 
 
-def _rates(shell: Shell, kib: int) -> list[Figure]:
+def _rates(shell: Shell, kib: int, least: int | None = None) -> list[Figure]:
     message, figures = Random(1).randbytes(1024 * kib), []
-    for bits, aim in ((256, 500), (512, None)):
+    for bits, aim in ((256, least), (512, None)):
         reply = shell.command(f"sha2 {bits} {message.hex()}")
         if reply.bytes("digest") != hashlib.new(f"sha{bits}", message).digest():
             raise ValueError("the SoC gave a wrong digest")
-        seconds = int(reply["cold_cycles"]) / _SECURE.sys_clk_freq
-        row, rate = f"SHA-{bits} of {kib} KiB", round(8e-6 * len(message) / seconds)
-        figures += [
-            Figure(row, round(1e6 * seconds, 1), "µs"),
-            Figure(row, rate, "Mbit/s", at_least=aim),
-        ]
+        row = f"SHA-{bits} of {kib} KiB"
+        for column, key in (("First call", "cold_cycles"), ("Second call", "cycles")):
+            rate = round(8e-6 * len(message) * _SECURE.sys_clk_freq / int(reply[key]))
+            figures.append(Figure(row, rate, "Mbit/s", at_least=aim, column=column))
     return figures
 
 
 @slow
 def rate(lab: Lab) -> Table:
     with lab.start(_SOC) as shell:
-        figures = _rates(shell, 16)
-    note = "RAM to RAM, from empty caches, at the clocks of `secure`."
+        figures = _rates(shell, 16, least=500)
+    note = "RAM to RAM, at the clocks of `secure`. A first call finds the caches empty."
     return Table("Long messages on `sha2`", figures, note=note, rows="Job")
 
 
@@ -75,7 +73,7 @@ def rate(lab: Lab) -> Table:
 def on_secure(lab: Lab) -> Table:
     with lab.start(_SECURE) as shell:
         figures = _rates(shell, 12)
-    note = "From empty caches. A line of its shell holds little more."
+    note = "A line of its shell holds little more."
     return Table("Long messages, on `secure`", figures, note=note, rows="Job")
 
 

@@ -25,6 +25,17 @@ static inline uint32_t sigma(uint32_t x, unsigned a, unsigned b, unsigned c, boo
     return p ^ q ^ r ^ s ^ t ^ u;
 }
 
+/* The new a replaces d, and the new e replaces h, so that no variable is moved. */
+static inline __attribute__((always_inline)) void narrow_round(uint32_t a, uint32_t b, uint32_t c,
+                                                               uint32_t *d, uint32_t e, uint32_t f,
+                                                               uint32_t g, uint32_t *h,
+                                                               uint64_t constant, uint32_t word) {
+    uint32_t t =
+        *h + sigma(e, 6, 11, 25, true) + CHOOSE(e, f, g) + (uint32_t)(constant >> 32) + word;
+    *h = *d + t;
+    *d = t + sigma(a, 2, 13, 22, true) + MAJORITY(a, b, c);
+}
+
 static __attribute__((noinline)) void narrow_block(uint32_t state[8], const uint8_t *block) {
     uint32_t w[64];
     lgf_sha2_load_words(w, block, 16, false);
@@ -34,13 +45,11 @@ static __attribute__((noinline)) void narrow_block(uint32_t state[8], const uint
                sigma(w[i - 2], 17, 19, 10, false);
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
     uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
-    /* Unrolled, the variables take turns without being moved. */
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < 64; i++) {
-        uint32_t t = h + sigma(e, 6, 11, 25, true) + CHOOSE(e, f, g) +
-                     (uint32_t)(round_constants[i] >> 32) + w[i];
-        uint32_t u = sigma(a, 2, 13, 22, true) + MAJORITY(a, b, c);
-        h = g, g = f, f = e, e = d + t, d = c, c = b, b = a, a = t + u;
+    for (unsigned i = 0; i < 64; i += 4) {
+        narrow_round(a, b, c, &d, e, f, g, &h, round_constants[i], w[i]);
+        narrow_round(d, a, b, &c, h, e, f, &g, round_constants[i + 1], w[i + 1]);
+        narrow_round(c, d, a, &b, g, h, e, &f, round_constants[i + 2], w[i + 2]);
+        narrow_round(b, c, d, &a, f, g, h, &e, round_constants[i + 3], w[i + 3]);
     }
     state[0] += a, state[1] += b, state[2] += c, state[3] += d;
     state[4] += e, state[5] += f, state[6] += g, state[7] += h;
@@ -48,7 +57,8 @@ static __attribute__((noinline)) void narrow_block(uint32_t state[8], const uint
 
 static __attribute__((noinline)) void wide_block(uint64_t state[8], const uint8_t *block) {
     uint64_t w[80];
-    lgf_sha2_load_words(w, block, 32, true);
+    for (unsigned i = 0; i < 16; i++)
+        w[i] = (uint64_t)lgf_load_be32(block + 8 * i) << 32 | lgf_load_be32(block + 8 * i + 4);
     for (unsigned i = 16; i < 80; i++)
         w[i] = w[i - 16] + SMALL_SIGMA(w[i - 15], 1, 8, 7) + w[i - 7] +
                SMALL_SIGMA(w[i - 2], 19, 61, 6);

@@ -87,7 +87,7 @@ void lgf_sha2_digest(struct lgf_sha2 *hash, const union lgf_sha2_state *from, ui
     if (__builtin_expect(hash->size >> 29 != 0, false))
         lgf_store_be32(hash->block + block - 8, hash->size >> 29);
     lgf_store_be32(hash->block + block - 4, hash->size << 3);
-    if (lgf_sha2_is_direct(function, digest)) {
+    if (__builtin_expect(lgf_sha2_is_direct(function, digest), true)) {
         lgf_sha2_core_block((lgf_aliased_word *)digest, from->narrow, hash->block);
         return;
     }
@@ -108,10 +108,29 @@ int lgf_sha2_finish(struct lgf_sha2 *hash, uint8_t *digest) {
     return LGF_OK;
 }
 
-int lgf_sha2(enum lgf_sha2_function function, uint8_t *digest, const uint8_t *message,
-             size_t size) {
+static __attribute__((noinline)) int in_steps(enum lgf_sha2_function function, uint8_t *digest,
+                                              const uint8_t *message, size_t size) {
     struct lgf_sha2 hash;
     lgf_sha2_start(&hash, function);
     lgf_sha2_update(&hash, message, size);
     return lgf_sha2_finish(&hash, digest);
+}
+
+int lgf_sha2(enum lgf_sha2_function function, uint8_t *digest, const uint8_t *message,
+             size_t size) {
+    if (!lgf_sha2_is_direct(function, digest) || size < 64)
+        return in_steps(function, digest, message, size);
+    /* From an empty cache, fetching those steps takes as long as a dozen of the core's blocks. */
+    struct lgf_sha2 hash;
+    size_t rest = size % 64;
+    hash.function = function, hash.size = size;
+    lgf_sha2_core_narrow(hash.state.narrow, (const void *)initial_256, message, size / 64);
+    if (rest)
+        lgf_sha2_copy(hash.block, message + size - rest, rest);
+    lgf_sha2_digest(&hash, &hash.state, digest);
+    for (volatile uint32_t *word = hash.state.narrow; word != hash.state.narrow + 8; word++)
+        *word = 0;
+    if (rest)
+        lgf_wipe(hash.block, 64);
+    return LGF_OK;
 }
