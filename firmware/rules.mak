@@ -35,6 +35,9 @@ endif
 
 # That pass would hold SHA-2's schedule in registers, and spend more on moving them than on loads.
 lib/hashes/sha2/compress.c.o: CFLAGS += -fno-predictive-commoning
+# Without the core, nearly all the time is spent there, and the shell needs the room.
+$(patsubst %,lib/hashes/sha2/%.c.o,sha2 hmac hkdf drbg) shell/commands/sha2.c.o: \
+	CFLAGS += $(if $(call unneeded,drivers/sha2.c),-Os)
 
 # -MD, unlike -MMD, lists system headers too, and so the generated ones.
 -include $(OBJECTS:.o=.d)
