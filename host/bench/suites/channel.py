@@ -30,8 +30,9 @@ _CHANNEL = next(core for core in _PRESET.cores if isinstance(core, Channel))
 _SHALLOW = replace(_CHANNEL, depth=1)
 _AMPLITUDE = 40
 _RUN_BITS = 1_000_000
-# Eb/N0 in dB on both sides of the error rate, and the runs at each.
-_ERROR_RATE, _POINTS = 1e-5, {3.9: 8, 4.4: 24}
+# Eb/N0 in dB on both sides of the error rate, and the runs at each. Errors come in bursts of about
+# four, so these give the loss to about 0.04 dB.
+_ERROR_RATE, _POINTS = 1e-5, {4.1: 40, 4.4: 60}
 _CURVES = {
     "Rate 1/2, depth 1": (_SHALLOW, (2.0, 2.2, 2.4, 2.6, 2.8)),
     "Rate 1/2, depth 5": (_CHANNEL, (2.0, 2.1, 2.2, 2.3, 2.4)),
