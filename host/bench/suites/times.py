@@ -84,12 +84,12 @@ def prime(lab: Lab) -> Table:
     with _on(lab, "secure") as soc:
         soc.call("X25519", f"x25519 {key} {digest}", 380)
         public = soc.shell.command(f"ecdh P-256 {key}")
-        signed = soc.call("P-256 signing", f"ecdsa sign P-256 {key} {digest}")
+        signed = soc.call("P-256 signing", f"ecdsa sign P-256 {key} {digest}", 600)
         point, signature = f"04{public['x']}{public['y']}", f"{signed['r']} {signed['s']}"
         soc.call("P-256 verification", f"ecdsa verify P-256 {point} {digest} {signature}", 1000)
         soc.call("P-256 shared secret", f"ecdh P-256 {digest} {public['x']} {public['y']}", 750)
         pk = soc.shell.command(f"ed25519 public {key}")["pk"]
-        signed = soc.call("Ed25519 signing", f"ed25519 sign {key} {digest}")
+        signed = soc.call("Ed25519 signing", f"ed25519 sign {key} {digest}", 600)
         soc.call("Ed25519 verification", f"ed25519 verify {pk} {digest} {signed['signature']}")
     return soc.table("Prime curves", "Ed25519's signing includes its public key.")
 

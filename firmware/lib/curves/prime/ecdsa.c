@@ -1,6 +1,7 @@
 #include "lib/ecdsa.h"
 
 #include "lib/curves/prime/internal.h"
+#include "lib/fp/signed_digits.h"
 #include "lib/hashes/sha2/internal.h"
 #include "support/wipe_stack.h"
 #include "support/words.h"
@@ -35,6 +36,13 @@ static __attribute__((noinline)) void find_nonce(const struct lgf_ec_curve *curv
     }
 }
 
+/* Brings the curve's constants and its whole comb into the data cache, whose lines have 8 words. */
+static void prefetch_numbers(const struct lgf_ec_curve *curve) {
+    const uint32_t *end = lgf_ec_number(curve, LGF_EC_COMB + 2 * LGF_DIGIT_VALUES);
+    for (const volatile uint32_t *word = curve->numbers; word < end; word += 8)
+        (void)*word;
+}
+
 /* r = the x of kG, and s = (z + rd)/k. A nonce is rejected if either is zero. */
 static __attribute__((noinline)) int sign(const struct lgf_ec_curve *curve, uint8_t *signature,
                                           const uint8_t *key, size_t key_size, const uint8_t *hash,
@@ -57,6 +65,7 @@ static __attribute__((noinline)) int sign(const struct lgf_ec_curve *curve, uint
         lgf_field_begin_inverse(K, order, words);
         lgf_wipe_stack(NONCE_STACK);
         lgf_ec_recode(curve, k, k, true);
+        prefetch_numbers(curve);
         lgf_field_end_power(K);
 
         lgf_field_reopen(field, lgf_ec_number(curve, LGF_EC_P));
