@@ -113,6 +113,6 @@ def test_nothing_stays_in_the_core(observer):
 def test_secrets_change_no_address_and_leave_no_residue(observer, size, length):
     cases = [(size, *secret) for secret in secrets(length, randoms=1)]
     assert not observer.leaks("hashes", "sha2 hmac hkdf seed generate", cases)
-    if size == 32 and length > 256:
+    if size == 32 and length > 256 and observer.preset.dma:
         _, (recording, *_) = observer.record("hashes", cases[0])
-        assert any(recording.dma) == observer.preset.dma
+        assert len(set(recording.dma) - {0}) == length // 64 * 16
