@@ -1,4 +1,4 @@
-/* Ed25519 (RFC 8032) on the mpint core, with SHA-512 on the CPU.
+/* Ed25519 (RFC 8032) on the mpint core.
  *
  * A seed, which is the RFC's private key, and a struct lgf_ed25519_key are secret. The cycles and
  * addresses of the calls that take them depend on sizes and alignment alone, and they leave no
