@@ -2,10 +2,12 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
 from tests.firmware.native import shell_reference as reference
+from tests.firmware.native.build import HERE
 from tests.firmware.native.sanitized import SHELL
 
 UP, DOWN, RIGHT, LEFT, HOME, END = (f"\x1b[{letter}" for letter in "ABCDHF")
@@ -14,9 +16,9 @@ PROMPT, COLUMNS = "litegf> ", 80
 SECRET = "2b7e151628aed2a6"
 
 
-def screen(keys, **variables):
+def screen(keys, shell=SHELL, **variables):
     """The rows, and the cursor's column. As on most terminals, backspace stays in its row."""
-    run = SHELL.run(input=keys.encode(), **variables)
+    run = shell.run(input=keys.encode(), **variables)
     assert run.returncode == 0, run.stderr.decode()
     rows, column = [""], 0
     for c in run.stdout.decode():
@@ -133,6 +135,22 @@ def test_history_keeps_no_argument_of_a_command_that_may_take_a_secret(typed, ke
 )
 def test_completion(keys, shown):
     assert line(keys) == shown
+
+
+@pytest.mark.parametrize(
+    ("keys", "shown"),
+    [
+        ("tak\t", "tak |"),
+        ("help TAK\t", "help TAK |"),
+        ("tak\tz\t", "tak z |"),
+        ("helix\t", "helix |"),
+        ("ta\t", "take |"),
+        ("hel\t", "help |"),
+    ],
+)
+def test_a_command_that_the_build_lacks_is_whole_but_never_offered(keys, shown):
+    shell = replace(SHELL, checked=(*SHELL.checked, HERE / "cmd_absent.c"))
+    assert line(keys, shell=shell) == shown
 
 
 def test_tab_lists_what_may_follow_unless_it_was_pasted():

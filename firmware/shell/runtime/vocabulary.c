@@ -18,15 +18,16 @@ static struct word word_from(const char *start, const char *end) {
     return word;
 }
 
-static void recognise(const char *text, size_t length, void *context) {
+static void recognise(const char *text, size_t length, bool offered, void *context) {
     struct word *word = context;
+    (void)offered;
     word->known |= word->start + length == word->end && typed_as(word->start, text, length);
 }
 
 static const struct shell_entry *command_named(struct word word) {
     EACH_ENTRY (command, SHELL_KIND_COMMAND) {
         if (word.start != word.end && typed_as(word.start, &command->initial, 1))
-            recognise(command->name, strlen(command->name), &word);
+            recognise(command->name, strlen(command->name), true, &word);
         if (word.known)
             return command;
     }
@@ -34,10 +35,8 @@ static const struct shell_entry *command_named(struct word word) {
 }
 
 static void each_name(enum shell_kind kind, word_visitor *visit, void *context) {
-    EACH_ENTRY (entry, kind) {
-        if (entry->run)
-            visit(entry->name, strlen(entry->name), context);
-    }
+    EACH_ENTRY (entry, kind)
+        visit(entry->name, strlen(entry->name), entry->run, context);
 }
 
 /* Those of `a|b` in each "usage: NAME a|b". A capital or a bracket starts a value's name. */
@@ -49,7 +48,7 @@ static void each_operation(const struct shell_entry *command, word_visitor *visi
         for (char before = ' '; *c == before && (c[1] >= 'a' || hex_value(c[1]) >= 0);
              before = '|') {
             size_t length = strcspn(++c, "| \n");
-            visit(c, length, context);
+            visit(c, length, true, context);
             c += length;
         }
     }

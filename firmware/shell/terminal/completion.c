@@ -10,9 +10,12 @@ struct search {
     bool whole, listing;
 };
 
-static void consider(const char *word, size_t length, void *context) {
+static void consider(const char *word, size_t length, bool offered, void *context) {
     struct search *search = context;
     if (length < search->typed_length || !typed_as(search->typed, word, search->typed_length))
+        return;
+    search->whole |= length == search->typed_length;
+    if (!offered)
         return;
     if (search->listing)
         printf("%s%.*s", search->count % 6 ? "  " : "\n", (int)length, word);
@@ -25,7 +28,6 @@ static void consider(const char *word, size_t length, void *context) {
            word[common] == search->found[common])
         common++;
     search->common_length = common;
-    search->whole |= length == search->typed_length;
 }
 
 void completion_try(struct draft *draft, const struct vocabulary *vocabulary) {

@@ -21,7 +21,8 @@ enum { CTRL_C = 0x03, CHECKED_START = 0x1e, CHECKSUM_DIGITS = 8 };
 
 enum { HISTORY_SIZE = 512 };
 
-typedef void word_visitor(const char *word, size_t length, void *context);
+/* A word that this build lacks is not `offered`, but is still whole once it is typed. */
+typedef void word_visitor(const char *word, size_t length, bool offered, void *context);
 
 /* What the editor is told of the commands. A line is as typed, and ends in no zero. */
 struct vocabulary {
