@@ -26,7 +26,7 @@ struct lgf_rs16_parameters {
      LGF_CODE_LARGER(LGF_WIDE_DIVISION_WORDS(parity), LGF_RS16_DECODING_WORDS(n, parity)))
 
 /* Internal. */
-#define LGF_RS16_DIVISOR_WORDS(parity) ((parity) + 10u)
+#define LGF_RS16_DIVISOR_WORDS(parity) ((parity) + 18u)
 #define LGF_RS16_DECODING_WORDS(n, parity)                                                         \
     ((3u * (parity) + 3 +                                                                          \
       LGF_CODE_LARGER(2u * (parity) + 2,                                                           \

@@ -67,6 +67,18 @@ LGF_STEP void lgf_add_columns(bool binary, uint32_t *sums, const uint32_t old[4]
         sums[w] = old[w] ^ columns[w];
 }
 
+/* One step on a remainder of `words` words in memory. */
+LGF_STEP void lgf_divide_once(bool binary, uint32_t *remainder, unsigned words, uint32_t top,
+                              const uint32_t *generator, uint32_t reciprocal) {
+    uint32_t quotient = lgf_product(binary, top, reciprocal);
+    (void)lgf_product(binary, quotient, *generator);
+    for (const uint32_t *last = remainder + words - 1; remainder != last; remainder++) {
+        uint32_t term = lgf_loaded(*++generator), old = lgf_loaded(remainder[1]);
+        *remainder = old ^ lgf_product_next(binary, quotient, term);
+    }
+    *remainder = lgf_product_next(binary, quotient, generator[1]);
+}
+
 /* For a remainder too long for registers, of `groups` times four words. Its first four words give
  * four quotients, and one pass through memory then serves them all. Binary data are XORed with
  * `complement`, and go through the core's matrix. */
@@ -74,24 +86,34 @@ LGF_STEP void lgf_divide_stored(bool binary, uint32_t *remainder, unsigned group
                                 const uint32_t *generator, uint32_t reciprocal,
                                 const lgf_aliased_word *data, const lgf_aliased_word *end,
                                 uint32_t complement) {
-    uint32_t *last = remainder + 4 * (groups - 1);
-    do {
-        unsigned steps = end - data < 4 ? end - data : 4;
-        uint32_t quotients[4] = {0}, old[4], terms[7];
-        lgf_copy_words(old, remainder, 4);
-        lgf_copy_words(terms, generator, 4);
-        for (const lgf_aliased_word *stop = data + steps; data != stop; data++) {
-            uint32_t top = binary ? lgf_simd_op_affine(*data ^ complement, old[0]) : *data ^ old[0];
-            lgf_copy_words(quotients, quotients + 1, 3);
-            uint32_t fourth = old[3];
-            quotients[3] = lgf_divide_held(binary, old, 3, top, terms, reciprocal);
-            old[2] ^= fourth;
-        }
-        /* This column only carries into the next. */
-        (void)lgf_product(binary, quotients[3], terms[0]);
+#define TOP(word, first)                                                                           \
+    (binary ? lgf_simd_op_affine((word) ^ complement, first) : (word) ^ (first))
+    for (; (end - data) % 4; data++)
+        lgf_divide_once(binary, remainder, 4 * groups, TOP(*data, *remainder), generator,
+                        reciprocal);
+    for (uint32_t *last = remainder + 4 * (groups - 1); data != end; data += 4) {
+        uint32_t quotients[4], old[4], terms[7];
+#pragma GCC unroll 4
+        for (unsigned w = 0; w < 4; w++)
+            old[w] = lgf_loaded(remainder[w]), terms[w] = lgf_loaded(generator[w]);
+#pragma GCC unroll 4
+        for (unsigned w = 0; w < 4; w++)
+            old[w] = TOP(data[w], old[w]);
+        /* Each quotient makes its column 0. */
+#pragma GCC unroll 4
+        for (unsigned w = 0; w < 4; w++) {
+            uint32_t top = old[w];
 #pragma GCC unroll 3
-        for (unsigned i = 1; i < 4; i++)
-            (void)lgf_product_add(binary, quotients[3 - i], terms[i]);
+            for (unsigned i = 0; i < w; i++)
+                top = old[w] ^ (i ? lgf_product_add(binary, quotients[i], terms[w - i])
+                                  : lgf_product_next(binary, quotients[i], terms[w]));
+            quotients[w] = lgf_product(binary, top, reciprocal);
+            /* That cost the sum of this column, whose high word carries into the next. */
+            (void)lgf_product(binary, quotients[w], terms[0]);
+#pragma GCC unroll 3
+            for (unsigned i = 0; i < w; i++)
+                (void)lgf_product_add(binary, quotients[i], terms[w - i]);
+        }
         const uint32_t *next = generator + 1;
         for (uint32_t *group = remainder; group != last; group += 4, next += 4) {
 #pragma GCC unroll 7
@@ -99,17 +121,13 @@ LGF_STEP void lgf_divide_stored(bool binary, uint32_t *remainder, unsigned group
                 terms[w] = lgf_loaded(next[w]);
 #pragma GCC unroll 4
             for (unsigned w = 0; w < 4; w++)
-                old[w] = lgf_loaded(group[steps + w]);
+                old[w] = lgf_loaded(group[4 + w]);
             lgf_add_columns(binary, group, old, quotients, terms);
         }
 #pragma GCC unroll 7
         for (unsigned w = 0; w < 7; w++)
             terms[w] = w < 4 ? lgf_loaded(next[w]) : 0;
-        lgf_add_columns(binary, old, (const uint32_t[4]){0}, quotients, terms);
-        for (unsigned w = 0; w + steps < 4; w++)
-            last[w] = last[w + steps];
-#pragma GCC unroll 4
-        for (unsigned w = 0; w < 4; w++)
-            last[w] = w + steps < 4 ? last[w] ^ old[w] : old[w];
-    } while (data != end);
+        lgf_add_columns(binary, last, (const uint32_t[4]){0}, quotients, terms);
+    }
+#undef TOP
 }

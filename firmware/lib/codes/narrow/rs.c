@@ -47,8 +47,9 @@ static inline const uint8_t *plain_symbols(const struct lgf_rs *code, union lgf_
                                            const uint8_t *symbols, unsigned count, size_t stride) {
     /* find_parity reads to the end of the word in which the parity starts. */
     bool in_bounds = (code->k | (LANES - 1)) < code->n;
-    if (stride == 1 && (uintptr_t)symbols % LANES == 0 && in_bounds && !code->parameters.dual_basis)
-        return symbols;
+    if (stride == 1 && !code->parameters.dual_basis)
+        return (uintptr_t)symbols % LANES == 0 && in_bounds ? symbols
+                                                            : lgf_rs_align(copy, symbols, count);
     if (parity_of(code) <= MOST_GATHERING_WORDS * LANES)
         return NULL;
     for (unsigned w = 0; w <= count / LANES; w++)

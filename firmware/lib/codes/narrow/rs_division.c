@@ -7,7 +7,7 @@ void lgf_rs_divide_8_words(const struct lgf_rs *code, uint32_t *rest, const lgf_
     divide_in_registers(code, rest, 8, data, end);
 }
 
-/* Words that are interleaved, unaligned or in the dual basis are gathered a symbol at a time, and
+/* Words that are interleaved or in the dual basis are gathered a symbol at a time, and
  * pass through the core's matrix. */
 static inline void map_to_conventional_basis(const struct lgf_rs *code) {
     set_matrix(code->parameters.dual_basis ? LGF_CCSDS_FROM_DUAL_BASIS : IDENTITY_MATRIX);
@@ -29,6 +29,30 @@ static inline __attribute__((always_inline)) uint32_t gather_word(uintptr_t *nex
     for (unsigned lane = 0; lane < LANES; lane++)
         word |= gather(next, stride, lane, lane + 1);
     return word;
+}
+
+const uint8_t *lgf_rs_align(union lgf_symbols *copy, const uint8_t *symbols, unsigned count) {
+    uintptr_t next = (uintptr_t)symbols;
+    unsigned head = -next % LANES, shift = 8 * head;
+    uint32_t *word = copy->words;
+    if (count >= 3 * LANES) {
+        uint32_t rest = gather(&next, 1, 0, head);
+        const lgf_aliased_word *pair = (const lgf_aliased_word *)next;
+        uint32_t *end = word + (count - head) / (2 * LANES) * 2;
+        if (head) {
+            for (; word != end; word += 2, pair += 2) {
+                uint32_t a = pair[0], b = pair[1];
+                word[0] = rest | a << shift, word[1] = a >> (32 - shift) | b << shift;
+                rest = b >> (32 - shift);
+            }
+        }
+        for (; word != end; word += 2, pair += 2)
+            lgf_copy_words(word, pair, 2);
+    }
+    copy->words[count / LANES] = 0;
+    for (unsigned i = (word - copy->words) * LANES; i < count; i++)
+        copy->bytes[i] = symbols[i];
+    return copy->bytes;
 }
 
 /* Zeros in front fill the first word, so that the data end with a whole one. */

@@ -51,6 +51,9 @@ void lgf_rs_divide_8_words(const struct lgf_rs *code, uint32_t *rest, const lgf_
 void lgf_rs_divide_long(const struct lgf_rs *code, uint32_t *rest, const lgf_aliased_word *data,
                         const lgf_aliased_word *end);
 
+/* Returns the bytes of `copy`, which get `count` symbols and then zeros to the end of a word. */
+const uint8_t *lgf_rs_align(union lgf_symbols *copy, const uint8_t *symbols, unsigned count);
+
 /* The rest take symbols that are `stride` bytes apart, in the code's own basis. */
 
 /* The parity of k of them, in the conventional basis. It has up to MOST_GATHERING_WORDS. */

@@ -89,7 +89,7 @@ void lgf_wide_evaluate(const struct lgf_wide_field *field, uint16_t *values, con
 
 /* symbol_division.c */
 
-/* Lays out a monic generator of degree `parity`, in up to `parity` + 9 words. */
+/* Lays out a monic generator of degree `parity`, in up to `parity` + 17 words. */
 void lgf_wide_prepare_divisor(const struct lgf_wide_field *field, uint32_t *divisor,
                               const uint16_t *generator, unsigned parity);
 
