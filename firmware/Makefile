@@ -40,7 +40,8 @@ shell/commands/%.c.o shell/code_arguments.c.o shell/runtime/%.c.o shell/terminal
 # These run once for each code, or spend their time in the kernels that they call.
 lib/codes/narrow/setup.c.o lib/codes/rs16.c.o: CFLAGS += -Os
 lib/aes/gcm.c.o: CFLAGS += $(if $(filter aesgcm,$(CORES)),,-Os)
-lib/codes/narrow/rs_long_division.c.o: CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
+FOR_SIZE := lib/codes/narrow/rs_long_division drivers/fec drivers/aesgcm lib/aes/gcm lib/aes/on_aesgcm
+$(FOR_SIZE:%=%.c.o): CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
 # Each call of these is long enough to share the code that saves registers.
 LONG_CALLS := rs rs16 nand narrow/setup narrow/rs_long_division
 LONG_CALLS += $(addprefix wide/,bch binary_% explicit exponents roots setup symbol_division)

@@ -30,7 +30,9 @@ struct ciphers {
     struct lgf_gcm gcm;
 };
 
-static int count(struct ciphers *c, uint8_t *out, const uint8_t *in, size_t size, size_t piece) {
+/* Neither is inlined, so that linker.ld can keep them from evicting the library at each piece. */
+static __attribute__((noinline)) int count_in_pieces(struct ciphers *c, uint8_t *out,
+                                                     const uint8_t *in, size_t size, size_t piece) {
     int error = LGF_OK;
     lgf_aes_ctr_start(&c->gcm.ctr, &c->aes, in);
     for (size_t at = 0; at < size && !error; at += piece)
@@ -39,7 +41,8 @@ static int count(struct ciphers *c, uint8_t *out, const uint8_t *in, size_t size
     return error;
 }
 
-static int seal_in_pieces(struct ciphers *c, uint8_t *out, const uint8_t *in, size_t piece) {
+static __attribute__((noinline)) int seal_in_pieces(struct ciphers *c, uint8_t *out,
+                                                    const uint8_t *in, size_t piece) {
     int error = lgf_gcm_start(&c->gcm, &c->key, in, IV);
     for (size_t at = 0; at < MOST && !error; at += piece)
         error = lgf_gcm_encrypt(&c->gcm, out + at, in + at, MOST - at < piece ? MOST - at : piece);
@@ -55,13 +58,13 @@ static void sweep_ciphers(uint8_t *out, uint8_t *opened, const uint8_t *in) {
         MEASURE("seal", size, lgf_gcm_seal(&c->key, out, tag, TAG, in, IV, NULL, 0, in, size));
         MEASURE("open", size, lgf_gcm_open(&c->key, opened, tag, TAG, in, IV, NULL, 0, out, size));
         MEASURE("aad", size, lgf_gcm_seal(&c->key, out, tag, TAG, in, IV, in, size, NULL, 0));
-        MEASURE("ctr", size, count(c, out, in, size, size));
+        MEASURE("ctr", size, count_in_pieces(c, out, in, size, size));
         if (LGF_HAS_SIMD && size % LGF_AES_BLOCK_SIZE == 0)
             MEASURE("blocks", size, lgf_aes_encrypt(&c->aes, out, in, size));
         if (size < LGF_AES_BLOCK_SIZE)
             continue;
         MEASURE("seal_pieces", size, seal_in_pieces(c, out, in, size));
-        MEASURE("ctr_pieces", size, count(c, out, in, MOST, size));
+        MEASURE("ctr_pieces", size, count_in_pieces(c, out, in, MOST, size));
     }
     shell_release(c);
 }

@@ -18,6 +18,7 @@ struct lgf_aesgcm {
     /* Internal. */
     uintptr_t base;
     uint8_t sink, source;
+    uint32_t hold_bytes;
 };
 
 /* Initialisers: for the SoC's first core, and for the one that add_core gave a name, in capitals.
@@ -51,42 +52,33 @@ int lgf_aesgcm_open(const struct lgf_aesgcm *core, uint8_t *plaintext, const uin
 int lgf_aesgcm_ctr(const struct lgf_aesgcm *core, uint8_t *out, const uint8_t counter[16],
                    const uint8_t *in, size_t size);
 
-/* Internal from here on: a packet, step by step. After an error, the steps do nothing. */
+/* Internal from here on. */
 
-#define LGF_AESGCM_HANDLE_(P) {P##_BASE, P##_STREAM_SINK, P##_STREAM_SOURCE}
-
-struct lgf_aesgcm_packet {
-    const struct lgf_aesgcm *core;
-    bool begun;
-    int error;
-};
+#define LGF_AESGCM_HANDLE_(P) {P##_BASE, P##_STREAM_SINK, P##_STREAM_SOURCE, P##_HOLD_BYTES}
 
 static inline bool lgf_aesgcm_is_tag_size(size_t size) {
     return size <= 16 && LGF_AESGCM_TAG_SIZES >> size & 1;
 }
 
-struct lgf_aesgcm_packet lgf_aesgcm_begin(const struct lgf_aesgcm *core, unsigned command);
-void lgf_aesgcm_size(struct lgf_aesgcm_packet *packet, size_t size);
-/* A few aligned words as they are, sizes included. `count` is a constant. */
-static inline __attribute__((always_inline)) void lgf_aesgcm_put(struct lgf_aesgcm_packet *packet,
-                                                                 const void *words, size_t count) {
-    if (packet->error)
-        return;
-    uintptr_t base = packet->core->base;
-#pragma GCC unroll 12
-    for (size_t i = 0; i < count; i++)
-        LGF_BUS_TELL(base, LGF_AESGCM_OP_PUT, 1, ((const uint32_t *)words)[i], 0);
+/* A packet, step by step. An error ends it. */
+
+int lgf_aesgcm_begin(const struct lgf_aesgcm *core, unsigned command);
+/* A word as it is, such as a part's size. */
+static inline void lgf_aesgcm_put(const struct lgf_aesgcm *core, uint32_t word) {
+    LGF_BUS_TELL(core->base, LGF_AESGCM_OP_PUT, 1, word, 0);
 }
 /* Bytes of a part, and their results unless `out` is NULL. Only a part's end may be ragged. */
-void lgf_aesgcm_move(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size);
-/* The same for whole words by DMA, with the CPU free until lgf_dma_wait gives the packet's error.
- * Returns false, and does nothing, if they are too few or the engine can't take them now. */
-bool lgf_aesgcm_start_move(struct lgf_aesgcm_packet *packet, void *out, const void *in,
-                           size_t size);
+int lgf_aesgcm_move(const struct lgf_aesgcm *core, void *out, const void *in, size_t size);
 /* A whole part: its size, and then its bytes. */
-void lgf_aesgcm_part(struct lgf_aesgcm_packet *packet, void *out, const void *in, size_t size);
-/* Asks for a tag of `size` bytes, which is dropped if `tag` is NULL. */
-void lgf_aesgcm_tag(struct lgf_aesgcm_packet *packet, void *tag, size_t size);
-int lgf_aesgcm_end(struct lgf_aesgcm_packet *packet);
+static inline int lgf_aesgcm_part(const struct lgf_aesgcm *core, void *out, const void *in,
+                                  size_t size) {
+    lgf_aesgcm_put(core, size);
+    return size ? lgf_aesgcm_move(core, out, in, size) : LGF_OK;
+}
+/* Asks for a tag of `size` bytes, which is dropped if `tag` is NULL, and then ends the packet. */
+int lgf_aesgcm_end_with_tag(const struct lgf_aesgcm *core, void *tag, size_t size);
+int lgf_aesgcm_end(const struct lgf_aesgcm *core);
+/* Wipes the core after a transfer that failed, and returns `error`. */
+int lgf_aesgcm_abandon(const struct lgf_aesgcm *core, int error);
 
 LGF_END_DECLS

@@ -85,17 +85,9 @@ static inline int lgf_dma_run_words(unsigned sink, unsigned source, const void *
 }
 
 /* Internal: lgf_dma_run in two steps, for a driver that must know that the transfer will run before
- * it sets its core going. After a reservation that succeeded, call one of the other three.
- * A start is followed by a wait, and with the engine raises no interrupt. */
+ * it sets its core going. After a reservation that succeeded, call one of the other two. */
 int lgf_dma_reserve(const struct lgf_dma_transfer *transfer);
 int lgf_dma_run_reserved(const struct lgf_dma_transfer *transfer);
-void lgf_dma_start_reserved(const struct lgf_dma_transfer *transfer);
 void lgf_dma_release(void);
-
-/* Internal, and only with the engine: a run of transfers that differ in one buffer alone, which is
- * both `in` and `out`. Holding waits for an end but keeps the engine, and the CPU may read stale
- * output until the run's one lgf_dma_wait. The caller vouches for the buffers. */
-int lgf_dma_hold(void);
-void lgf_dma_repeat(void *buffer, size_t bytes);
 
 LGF_END_DECLS

@@ -77,7 +77,19 @@ struct lgf_fec_counters lgf_fec_read_counters(const struct lgf_fec *fec);
 /* Returns LGF_ERROR_BUSY between a start and its lgf_fec_wait, which needs the counters. */
 int lgf_fec_zero_counters(const struct lgf_fec *fec);
 
-/* Internal. */
+/* Internal from here on. */
+
+/* A codeword's entry in `results`, from the status that the DMA left. */
+static inline int32_t lgf_fec_result(uint32_t status) {
+    const struct {
+        uint8_t failed, errors;
+    } shifts = LGF_FEC_STATUS_SHIFTS;
+    return status >> shifts.failed & 1 ? LGF_FEC_FAILED : (int32_t)(status >> shifts.errors);
+}
+
+/* Empties the core after a job that was cut short, and returns `error`. */
+int lgf_fec_abandon(const struct lgf_fec *fec, bool decoding, int error);
+
 #define LGF_FEC_HANDLE_(P)                                                                         \
     {P##_DATA_SYMBOLS,                                                                             \
      P##_PARITY_SYMBOLS,                                                                           \

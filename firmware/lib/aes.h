@@ -32,10 +32,10 @@ struct lgf_aes_ctr {
     /* Internal. */
     const struct lgf_aes *aes;
     int error;
-    uint16_t used, unused; /* bytes of `keystream` */
+    uint32_t used, unused; /* bytes of `keystream` */
     uint8_t counter_words;
     bool begun;
-    uint32_t counter[4], keystream[LGF_AES_KEYSTREAM_SIZE / 4];
+    uint32_t counter[4], keystream[LGF_AES_KEYSTREAM_SIZE / 4 + LGF_HAS_AESGCM];
 };
 
 /* LGF_ERROR_LENGTH unless `key_size` is 16, 24 or 32. */

@@ -78,7 +78,7 @@ int lgf_link_send(struct lgf_link *link, uint8_t *blocks, const uint8_t *frames,
 
 /* Corrects and opens, and returns how many frames were dropped. Each of `results` is LGF_OK, or
  * for a dropped frame LGF_FEC_FAILED, LGF_AESGCM_FORGED or LGF_LINK_REPLAYED. A dropped frame is
- * all zeros. Read none of `frames` during the call: a frame is decrypted while its tag is checked.
+ * all zeros, and no plaintext reaches memory before its tag is known to be right.
  * An error ends the call: it is then the result of each frame that is left, and those are zeros. */
 int lgf_link_receive(struct lgf_link *link, uint8_t *frames, const uint8_t *blocks, size_t count,
                      int *results);

@@ -74,5 +74,6 @@ class Aesgcm(Core):
         return {
             **{f"command_{each.name}": each.value for each in packets.Command},
             **{f"verdict_{each.name}": each.value for each in packets.Verdict},
+            "hold_bytes": self.hold,
             "tag_sizes": sum(1 << size for size in packets.TAG_SIZES),
         }

@@ -203,7 +203,7 @@ def test_short_and_long_pieces_in_any_order(each_core, seed):
 
     run(each_core, "key", KEY)
     run(each_core, "counter", counter)
-    assert all(run(each_core, "ctr", piece) == counting.update(piece) for piece in pieces)
+    assert all(run(each_core, "ctr", each, seed % 4) == counting.update(each) for each in pieces)
     start()
     hidden = [run(each_core, "encrypt", piece, seed % 3) for piece in pieces]
     assert b"".join(hidden) + run(each_core, "finish", bytes(16)) == sealed
@@ -211,7 +211,7 @@ def test_short_and_long_pieces_in_any_order(each_core, seed):
     for piece in hidden:
         run(each_core, "authenticate", piece, seed % 3)
     run(each_core, "verify", sealed[-16:])
-    assert [run(each_core, "decrypt", piece) for piece in hidden] == pieces
+    assert [run(each_core, "decrypt", piece, seed % 4) for piece in hidden] == pieces
 
 
 def test_gcms_counter_wraps_within_32_bits(each_core):

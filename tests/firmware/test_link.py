@@ -14,6 +14,8 @@ from tests.firmware.errors import ERRORS
 
 FRAME, TAG = 239 - 16, 16
 MASK = bytes.fromhex("000e00000000ffff") + bytes(12)
+# The core holds the plaintext back; it checks and then decrypts; the CPU feeds it.
+WAYS = ["", "unheld", "unattached"]
 
 
 @pytest.fixture
@@ -110,7 +112,17 @@ def test_the_counts_have_no_default(soc, key):
         assert code == ERRORS["LINK_NO_COUNTS"] and set(output) == {0xEE}
 
 
-@pytest.mark.parametrize("where", ["", "in_place"])
+@pytest.mark.parametrize("way", WAYS)
+def test_no_plaintext_reaches_memory_before_its_tag_is_checked(soc, key, way):
+    plain = frame(1)[:20] + b"open" * 50 + b"..."
+    for flips, wanted in (([], ("0", "1")), ([238], ("1", "0"))):
+        blocks = encoded(damaged(sealed(key, plain), flips)) + block(key, 2)
+        reply = soc.command(f"test_link receive {key.hex()} {blocks.hex()} new new {way} watch")
+        assert (reply["code"], reply["seen"]) == wanted
+        assert reply.bytes("output")[239:-TAG] == frame(2)
+
+
+@pytest.mark.parametrize("where", [*WAYS, *(f"in_place {way}" for way in WAYS)])
 def test_a_dropped_frame_leaves_only_zeros(soc, key, where):
     blocks = [damaged(block(key, 9), range(20)), block(bytes(32), 9), block(key, 7), block(key, 8)]
     code, _, frames, last = call(
@@ -132,14 +144,15 @@ def test_a_missions_mask_and_trailer(soc, key, ocf, fecf):
     assert call(soc, "receive", key, encoded(damaged(whole, [238])), options)[0] == bool(fecf)
 
 
-def test_frames_at_every_alignment_keep_their_tags_and_trailers(soc, key):
+@pytest.mark.parametrize("way", WAYS)
+def test_frames_at_every_alignment_keep_their_tags_and_trailers(soc, key, way):
     """A frame has 239 bytes, so each starts at another place in a word."""
     plains = [frame(n, FRAME - 2) for n in range(5)]
     wholes = [sealed(key, plain) for plain in plains]
     wholes = [whole + binascii.crc_hqx(whole, 0xFFFF).to_bytes(2, "big") for whole in wholes]
     blocks, given = b"".join(map(encoded, wholes)), b"".join(p + bytes(TAG + 2) for p in plains)
     assert call(soc, "send", key, given, "new new fecf")[2] == blocks
-    code, _, opened, _ = call(soc, "receive", key, blocks, "new new fecf")
+    code, _, opened, _ = call(soc, "receive", key, blocks, f"new new fecf {way}")
     assert (code, opened) == (
         0,
         b"".join(p + w[len(p) :] for p, w in zip(plains, wholes, strict=True)),
@@ -147,19 +160,12 @@ def test_frames_at_every_alignment_keep_their_tags_and_trailers(soc, key):
 
 
 def test_bad_frames_in_a_run_of_transfers(soc, key):
-    """Ragged payloads at an odd address go by DMA, and the engine is held from one to the next."""
+    """Each frame's transfers lie between those of its neighbours."""
     blocks = [block(key, n) for n in (1, 2, 3, 3, 4, 2, 3, 5, 6, 7, 8, 9)]
     blocks[8], blocks[10] = block(bytes(32), 99), damaged(blocks[10], range(9))
     verdicts = [1, 2, 3, "replayed", 4, "replayed", "replayed", 5, "forged", 7, "beyond_repair", 9]
     wanted = [each if isinstance(each, str) else frame(each) for each in verdicts]
     assert Client(soc).link_receive(key, blocks) == wanted
-
-
-@pytest.mark.long
-def test_more_frames_than_the_decoder_gets_at_a_time(soc, key):
-    blocks = b"".join(damaged(block(key, n), range(9 * (n == 128))) for n in range(130))
-    reply = soc.command(f"link receive {key.hex()} {blocks.hex()}")
-    assert reply.bytes("frames") == b"".join(map(frame, [*range(128), 129]))
 
 
 def test_the_client_splits_frames_into_lines(soc, key):

@@ -5,46 +5,36 @@
 #include "lib/aes/internal.h"
 #include "lib/aes/round.h"
 #include "support/little_endian.h"
-#include "support/secret.h"
-
-INLINE void aligned_blocks(bool decrypting, const struct lgf_aes *aes, lgf_aliased_word *out,
-                           const lgf_aliased_word *in, const lgf_aliased_word *end) {
-    set_up(decrypting);
-    for (; in != end; in += 4, out += 4) {
-        uint32_t s[4] = {in[0], in[1], in[2], in[3]};
-        cipher(decrypting, aes, s);
-        out[0] = s[0], out[1] = s[1], out[2] = s[2], out[3] = s[3];
-    }
-    lgf_simd_wipe();
-}
-
-typedef int block_function(const struct lgf_aes *, uint8_t *, const uint8_t *, size_t);
-
-static __attribute__((noinline, noclone)) int unusual_blocks(const struct lgf_aes *aes,
-                                                             uint8_t *out, const uint8_t *in,
-                                                             size_t size, block_function *run) {
-    if (size % LGF_AES_BLOCK_SIZE)
-        return LGF_ERROR_LENGTH;
-    uint32_t words[16];
-    size_t most = size < sizeof words ? size : sizeof words;
-    while (size) {
-        size_t taken = size < most ? size : most;
-        for (size_t i = 0; i < taken / 4; i++, in += 4)
-            words[i] = lgf_load_le32(in);
-        run(aes, (uint8_t *)words, (uint8_t *)words, taken);
-        for (size_t i = 0; i < taken / 4; i++, out += 4)
-            lgf_store_le32(out, words[i]);
-        size -= taken;
-    }
-    lgf_wipe(words, most);
-    return LGF_OK;
-}
 
 INLINE int blocks(bool decrypting, const struct lgf_aes *aes, uint8_t *out, const uint8_t *in,
                   size_t size) {
-    if (((uintptr_t)out | (uintptr_t)in) % 4 | size % LGF_AES_BLOCK_SIZE)
-        return unusual_blocks(aes, out, in, size, decrypting ? lgf_aes_decrypt : lgf_aes_encrypt);
-    aligned_blocks(decrypting, aes, (void *)out, (const void *)in, (const void *)(in + size));
+    if (RARELY(size % LGF_AES_BLOCK_SIZE))
+        return LGF_ERROR_LENGTH;
+    bool unaligned = ((uintptr_t)out | (uintptr_t)in) % 4;
+    set_up(decrypting);
+    for (const uint8_t *end = in + size; in != end;
+         in += LGF_AES_BLOCK_SIZE, out += LGF_AES_BLOCK_SIZE) {
+        uint32_t s[4] = {0};
+        /* The words shift through the state, which keeps it in registers and these loops short. */
+        if (RARELY(unaligned)) {
+#pragma GCC unroll 1
+            for (const uint8_t *next = in; next != in + LGF_AES_BLOCK_SIZE; next += 4)
+                s[0] = s[1], s[1] = s[2], s[2] = s[3], s[3] = lgf_load_bytes(next);
+        } else {
+#pragma GCC unroll 4
+            for (unsigned i = 0; i < 4; i++)
+                s[i] = lgf_load_aligned(in + 4 * i);
+        }
+        cipher(decrypting, aes, s);
+        if (RARELY(unaligned)) {
+#pragma GCC unroll 1
+            for (uint8_t *next = out; next != out + LGF_AES_BLOCK_SIZE; next += 4)
+                lgf_store_bytes(next, s[0]), s[0] = s[1], s[1] = s[2], s[2] = s[3];
+        } else {
+            lgf_aes_copy_block((lgf_aliased_word *)out, s);
+        }
+    }
+    lgf_simd_wipe();
     return LGF_OK;
 }
 

@@ -28,23 +28,30 @@ static inline int lgf_aes_on_simd_claim(void) {
     return LGF_OK;
 }
 
-/* The steps of a stream. Its state is all in its structure, so streams may alternate. The first
- * error stays in `ctr`'s `error`, and the steps after it do nothing. */
+/* The steps of a stream. Its state is all in its structure, so streams may alternate. A step that
+ * fails gives zeros, and wipes a GCM stream. In a CTR stream the error stays. */
 
-typedef void lgf_aes_crypt_step(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in,
-                                size_t size);
+typedef int lgf_aes_crypt_step(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in,
+                               size_t size);
 /* These two take the next bytes of the string that is hashed. */
-typedef void lgf_aes_hash_step(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size);
-typedef void lgf_aes_encrypt_step(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in,
-                                  size_t size);
+typedef int lgf_aes_hash_step(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size);
+typedef int lgf_aes_encrypt_step(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size);
 /* Ends that string with zeros, on a whole block. */
 typedef void lgf_aes_pad_step(struct lgf_gcm *gcm);
 /* Hashes the block of lengths, and if `masked` adds the cipher of `first`. That leaves the tag, or
  * a long IV's counter, in `hash`. */
-typedef void lgf_aes_close_step(struct lgf_gcm *gcm, const uint32_t lengths[4], bool masked);
+typedef int lgf_aes_close_step(struct lgf_gcm *gcm, const uint32_t lengths[4], bool masked);
 
 lgf_aes_crypt_step lgf_aes_on_aesgcm_crypt, lgf_aes_on_simd_crypt;
 lgf_aes_hash_step lgf_aes_on_aesgcm_hash, lgf_aes_on_simd_hash;
 lgf_aes_encrypt_step lgf_aes_on_aesgcm_encrypt, lgf_aes_on_simd_encrypt;
-lgf_aes_pad_step lgf_aes_on_aesgcm_pad, lgf_aes_on_simd_pad;
+lgf_aes_pad_step lgf_aes_on_simd_pad;
 lgf_aes_close_step lgf_aes_on_aesgcm_close, lgf_aes_on_simd_close;
+
+/* Inline, so that a short piece needs no registers saved. */
+static inline void lgf_aes_on_aesgcm_pad(struct lgf_gcm *gcm) {
+    unsigned used = gcm->ctr.used;
+    for (; used % LGF_AES_BLOCK_SIZE; used++)
+        ((uint8_t *)gcm->ctr.keystream)[used] = 0;
+    gcm->ctr.used = used;
+}

@@ -6,8 +6,7 @@ void lgf_aes_ctr_start(struct lgf_aes_ctr *ctr, const struct lgf_aes *aes,
                        const uint8_t counter[LGF_AES_BLOCK_SIZE]) {
     ctr->aes = aes, ctr->error = LGF_OK, ctr->counter_words = 4;
     ctr->used = ctr->unused = 0, ctr->begun = false;
-    for (unsigned i = 0; i < 4; i++)
-        ctr->counter[i] = lgf_load_le32(counter + 4 * i);
+    lgf_aes_load_words(ctr->counter, counter, 4);
 }
 
 void lgf_aes_count(struct lgf_aes_ctr *ctr, int32_t blocks) {
@@ -21,12 +20,7 @@ void lgf_aes_count(struct lgf_aes_ctr *ctr, int32_t blocks) {
 }
 
 int lgf_aes_ctr_crypt(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in, size_t size) {
-    int error = ctr->error ? LGF_OK : LGF_AES_BACKEND(claim)();
-    if (error)
-        return error;
-    LGF_AES_BACKEND(crypt)(ctr, out, in, size);
-    /* In place, plaintext would pass for ciphertext. */
-    if (ctr->error)
-        lgf_wipe(out, size);
-    return ctr->error;
+    int error = LGF_AES_BACKEND(claim)();
+    /* A stream that has failed needs no core to say so. */
+    return RARELY(error && !ctr->error) ? error : LGF_AES_BACKEND(crypt)(ctr, out, in, size);
 }

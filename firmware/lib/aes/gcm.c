@@ -15,22 +15,14 @@
 /* A wiped stream is in none of them. */
 enum phase { TAKING_AAD = 1, ENCRYPTING, AUTHENTICATING, DECRYPTING };
 
-/* A stream ends if `aesgcm` or the DMA has failed it. */
-static int outcome(struct lgf_gcm *gcm) {
-    int error = gcm->ctr.error;
-    if (error)
-        lgf_wipe(gcm, sizeof *gcm);
-    return error;
-}
-
 /* Ends the last string, and hashes both lengths. */
-static void end_hash(struct lgf_gcm *gcm, bool masked) {
+static int end_hash(struct lgf_gcm *gcm, bool masked) {
     LGF_AES_BACKEND(pad)(gcm);
     uint32_t lengths[4] = {gcm->aad_size >> 29, gcm->aad_size << 3, gcm->text_size >> 29,
                            gcm->text_size << 3};
     for (unsigned i = 0; i < 4; i++)
         lengths[i] = lgf_swap_bytes(lengths[i]);
-    LGF_AES_BACKEND(close)(gcm, lengths, masked);
+    return LGF_AES_BACKEND(close)(gcm, lengths, masked);
 }
 
 int lgf_gcm_init(struct lgf_gcm_key *key, const uint8_t *bytes, size_t size) {
@@ -48,13 +40,12 @@ int lgf_gcm_start(struct lgf_gcm *gcm, const struct lgf_gcm_key *key, const uint
     gcm->ctr.counter_words = 1;
     gcm->ctr.begun = true;
     if (iv_size == USUAL_IV_SIZE) {
-        for (unsigned i = 0; i < 3; i++)
-            gcm->first[i] = lgf_load_le32(iv + 4 * i);
+        lgf_aes_load_words(gcm->first, iv, USUAL_IV_SIZE / 4);
         gcm->first[3] = lgf_swap_bytes(1);
     } else {
-        LGF_AES_BACKEND(hash)(gcm, iv, iv_size);
         gcm->text_size = iv_size;
-        end_hash(gcm, false);
+        if ((error = LGF_AES_BACKEND(hash)(gcm, iv, iv_size)) || (error = end_hash(gcm, false)))
+            return error;
         gcm->text_size = 0;
         lgf_aes_copy_block(gcm->first, gcm->hash);
         lgf_wipe(gcm->hash, BLOCK);
@@ -62,7 +53,7 @@ int lgf_gcm_start(struct lgf_gcm *gcm, const struct lgf_gcm_key *key, const uint
     lgf_aes_copy_block(gcm->ctr.counter, gcm->first);
     lgf_aes_count(&gcm->ctr, 1);
     gcm->phase = TAKING_AAD;
-    return outcome(gcm);
+    return LGF_OK;
 }
 
 int lgf_gcm_aad(struct lgf_gcm *gcm, const uint8_t *aad, size_t size) {
@@ -70,50 +61,49 @@ int lgf_gcm_aad(struct lgf_gcm *gcm, const uint8_t *aad, size_t size) {
     if (error)
         return error;
     gcm->aad_size += size;
-    LGF_AES_BACKEND(hash)(gcm, aad, size);
-    return outcome(gcm);
+    return LGF_AES_BACKEND(hash)(gcm, aad, size);
 }
 
-/* Checks that `size` more bytes of text may come in this phase, and enters it. */
-static int take_text(struct lgf_gcm *gcm, enum phase phase, size_t size) {
-    if (gcm->phase != TAKING_AAD && gcm->phase != phase)
+/* On `aesgcm` a short piece takes little more than its checks, so they mustn't cost a call. */
+#ifndef __OPTIMIZE_SIZE__
+#define CHECK INLINE
+#else
+#define CHECK static
+#endif
+
+/* Checks that `size` more bytes of text may come in this phase, enters it, and counts them. */
+CHECK int take_text(struct lgf_gcm *gcm, enum phase phase, size_t size) {
+    uint32_t before = gcm->phase;
+    uint64_t total = gcm->text_size + size;
+    if (RARELY(before != phase) && before != TAKING_AAD)
         return LGF_GCM_OUT_OF_ORDER;
-    if (size > LGF_GCM_MAX_TEXT_SIZE - gcm->text_size)
+    if (RARELY(total > LGF_GCM_MAX_TEXT_SIZE))
         return LGF_ERROR_LENGTH;
     int error = LGF_AES_BACKEND(claim)();
-    if (error)
+    if (RARELY(error))
         return error;
-    if (gcm->phase == TAKING_AAD)
+    gcm->text_size = total;
+    if (RARELY(before != phase)) {
+        gcm->phase = phase;
         LGF_AES_BACKEND(pad)(gcm);
-    gcm->phase = phase;
+    }
     return LGF_OK;
 }
 
 int lgf_gcm_encrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size) {
     int error = take_text(gcm, ENCRYPTING, size);
-    if (error)
-        return error;
-    gcm->text_size += size;
-    LGF_AES_BACKEND(encrypt)(gcm, out, in, size);
-    return outcome(gcm);
+    return error ? error : LGF_AES_BACKEND(encrypt)(gcm, out, in, size);
 }
 
 int lgf_gcm_authenticate(struct lgf_gcm *gcm, const uint8_t *ciphertext, size_t size) {
     int error = take_text(gcm, AUTHENTICATING, size);
-    if (error)
-        return error;
-    gcm->text_size += size;
-    LGF_AES_BACKEND(hash)(gcm, ciphertext, size);
-    return outcome(gcm);
+    return error ? error : LGF_AES_BACKEND(hash)(gcm, ciphertext, size);
 }
 
 /* Leaves the tag in `hash`. */
 static int find_tag(struct lgf_gcm *gcm, enum phase phase, size_t tag_size) {
     int error = lgf_aesgcm_is_tag_size(tag_size) ? take_text(gcm, phase, 0) : LGF_ERROR_LENGTH;
-    if (error)
-        return error;
-    end_hash(gcm, true);
-    return outcome(gcm);
+    return error ? error : end_hash(gcm, true);
 }
 
 int lgf_gcm_finish(struct lgf_gcm *gcm, uint8_t *tag, size_t tag_size) {
@@ -145,9 +135,8 @@ int lgf_gcm_decrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t
     int error = size > gcm->text_size ? LGF_ERROR_LENGTH : LGF_AES_BACKEND(claim)();
     if (error)
         return error;
-    LGF_AES_BACKEND(crypt)(&gcm->ctr, out, in, size);
-    error = outcome(gcm);
-    if (!error && !(gcm->text_size -= size))
+    error = LGF_AES_BACKEND(crypt)(&gcm->ctr, out, in, size);
+    if (RARELY(error || !(gcm->text_size -= size)))
         lgf_wipe(gcm, sizeof *gcm);
     return error;
 }

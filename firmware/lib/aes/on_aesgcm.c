@@ -13,7 +13,11 @@ enum {
     BUFFER = LGF_AES_KEYSTREAM_SIZE,
     /* From here on, a visit takes less time than the CPU's pass through the buffer. */
     LONG_PIECE = BUFFER / 2,
+    LONG_UNALIGNED_PIECE = 160, /* if it is hashed too */
 };
+
+/* With one copy of each, a stream and its transfers fit the instruction cache. */
+#define STEP static __attribute__((noinline, noclone))
 
 static const struct lgf_aesgcm core = LGF_AESGCM_FIRST;
 
@@ -53,156 +57,203 @@ int lgf_aes_on_aesgcm_open(const struct lgf_gcm_key *key, uint8_t *plaintext, co
 
 static const uint32_t zeros[BUFFER / 4];
 
+INLINE void put_block(const uint32_t block[4]) {
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        lgf_aesgcm_op_put(block[i]);
+}
+
+INLINE int move(void *out, const void *in, size_t size) {
+    return size ? lgf_aesgcm_move(&core, out, in, size) : LGF_OK;
+}
+
 static inline uint8_t *buffer_end(struct lgf_aes_ctr *ctr) {
     return (uint8_t *)ctr->keystream + ctr->used;
 }
 
-/* The caller has claimed the core, so a key in it is this stream's. */
-static struct lgf_aesgcm_packet begin(const struct lgf_aes_ctr *ctr, unsigned command,
-                                      const uint32_t counter[4]) {
-    struct lgf_aesgcm_packet packet = {.core = &core, .error = ctr->error};
-    if (!packet.error && !lgf_aesgcm_op_has_key())
-        packet.error = load(ctr->aes);
-    if (!packet.error)
-        packet = lgf_aesgcm_begin(&core, command);
-    lgf_aesgcm_part(&packet, NULL, counter, BLOCK);
-    return packet;
+/* Starts a packet. The caller has claimed the core, so a key in it is this stream's. */
+STEP int begin(const struct lgf_aes_ctr *ctr, unsigned command, const uint32_t counter[4]) {
+    int error = lgf_aesgcm_op_has_key() ? LGF_OK : load(ctr->aes);
+    if (RARELY(error || (error = lgf_aesgcm_begin(&core, command))))
+        return error;
+    lgf_aesgcm_op_put(BLOCK);
+    put_block(counter);
+    return LGF_OK;
 }
 
 /* Takes `size` bytes of whole blocks, and then puts `ahead` bytes of keystream in the buffer. */
-static __attribute__((noinline)) void run_counter(struct lgf_aes_ctr *ctr, uint8_t *out,
-                                                  const uint8_t *in, size_t size, size_t ahead) {
+STEP int run_counter(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in, size_t size,
+                     size_t ahead) {
     /* GCM's counter wraps within a word, as that of a piece does. Its hash isn't wanted. */
     bool piece = ctr->counter_words == 1;
-    struct lgf_aesgcm_packet packet =
-        begin(ctr, piece ? LGF_AESGCM_COMMAND_PIECE : LGF_AESGCM_COMMAND_CTR, ctr->counter);
-    if (piece)
-        lgf_aesgcm_size(&packet, 0);
-    lgf_aesgcm_size(&packet, size + ahead);
-    lgf_aesgcm_move(&packet, out, in, size);
-    lgf_aesgcm_move(&packet, buffer_end(ctr), zeros, ahead);
-    if (piece)
-        lgf_aesgcm_tag(&packet, NULL, 4);
-    ctr->error = lgf_aesgcm_end(&packet);
+    int error = begin(ctr, piece ? LGF_AESGCM_COMMAND_PIECE : LGF_AESGCM_COMMAND_CTR, ctr->counter);
+    if (RARELY(error))
+        return error;
     lgf_aes_count(ctr, (size + ahead) / BLOCK);
     ctr->unused = ahead;
+    if (piece)
+        lgf_aesgcm_op_put(0);
+    lgf_aesgcm_op_put(size + ahead);
+    if (RARELY((error = move(out, in, size)) || (error = move(buffer_end(ctr), zeros, ahead))))
+        return error;
+    return piece ? lgf_aesgcm_end_with_tag(&core, NULL, 4) : lgf_aesgcm_end(&core);
 }
 
-/* Hashes the buffer's used bytes, then `hashed`, and then what `in` becomes: all whole blocks. */
-static __attribute__((noinline)) void run_piece(struct lgf_gcm *gcm, const uint32_t counter[4],
-                                                const void *hashed, size_t hashed_size,
-                                                uint8_t *out, const void *in, size_t size) {
-    struct lgf_aes_ctr *ctr = &gcm->ctr;
-    struct lgf_aesgcm_packet packet = begin(ctr, LGF_AESGCM_COMMAND_PIECE, counter);
+/* Starts a packet that hashes the buffer's used bytes, and then `more` that the caller gives. */
+STEP int begin_hash(struct lgf_gcm *gcm, const uint32_t counter[4], size_t more) {
+    size_t used = gcm->ctr.used;
+    gcm->ctr.used = 0;
+    int error = begin(&gcm->ctr, LGF_AESGCM_COMMAND_PIECE, counter);
+    if (RARELY(error))
+        return error;
     /* From a hash of 0, the first block becomes the hash. */
-    lgf_aesgcm_size(&packet, BLOCK + ctr->used + hashed_size);
-    lgf_aesgcm_move(&packet, NULL, gcm->hash, BLOCK);
-    lgf_aesgcm_move(&packet, NULL, ctr->keystream, ctr->used);
-    lgf_aesgcm_move(&packet, NULL, hashed, hashed_size);
-    lgf_aesgcm_part(&packet, out, in, size);
-    lgf_aesgcm_tag(&packet, gcm->hash, BLOCK);
-    ctr->error = lgf_aesgcm_end(&packet);
-    ctr->used = 0;
+    lgf_aesgcm_op_put(BLOCK + used + more);
+    put_block(gcm->hash);
+    return move(NULL, gcm->ctr.keystream, used);
 }
 
-static inline void hash_blocks(struct lgf_gcm *gcm, const void *blocks, size_t size) {
-    run_piece(gcm, gcm->ctr.counter, blocks, size, NULL, NULL, 0);
+/* Ends that packet, and hashes what `in` becomes too. */
+STEP int end_hash(struct lgf_gcm *gcm, void *out, const void *in, size_t size) {
+    int error = lgf_aesgcm_part(&core, out, in, size);
+    return RARELY(error) ? error : lgf_aesgcm_end_with_tag(&core, gcm->hash, BLOCK);
+}
+
+/* Ends a visit. `gcm` may be NULL. */
+STEP int leave(struct lgf_gcm *gcm, int error) {
+    lgf_aesgcm_wipe(&core);
+    if (RARELY(error) && gcm)
+        lgf_wipe(gcm, sizeof *gcm);
+    return error;
 }
 
 /* The next `size` bytes of keystream become the text that they make. */
-static __attribute__((noinline)) void use_keystream(struct lgf_aes_ctr *ctr, uint8_t *out,
-                                                    const uint8_t *in, size_t size) {
+STEP int use_keystream(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in, size_t size) {
     uint8_t *next = buffer_end(ctr), *end = next + size;
     ctr->used += size, ctr->unused -= size;
-    if (((uintptr_t)out | (uintptr_t)in | (uintptr_t)next) % 4 == 0) {
+    while (RARELY((uintptr_t)next % 4) && next != end)
+        *out++ = *next++ ^= *in++;
+    if (!RARELY(((uintptr_t)out | (uintptr_t)in) % 4)) {
+        for (; end - next >= BLOCK; next += BLOCK, in += BLOCK, out += BLOCK) {
+            uint32_t text[4];
+#pragma GCC unroll 4
+            for (unsigned i = 0; i < 4; i++)
+                text[i] = ((lgf_aliased_word *)next)[i] ^ lgf_load_aligned(in + 4 * i);
+#pragma GCC unroll 4
+            for (unsigned i = 0; i < 4; i++)
+                ((lgf_aliased_word *)out)[i] = ((lgf_aliased_word *)next)[i] = text[i];
+        }
+        if (!RARELY(next != end))
+            return LGF_OK;
         for (; end - next >= 4; next += 4, in += 4, out += 4)
-            *(lgf_aliased_word *)out = *(lgf_aliased_word *)next ^= *(const lgf_aliased_word *)in;
+            *(lgf_aliased_word *)out = *(lgf_aliased_word *)next ^= lgf_load_aligned(in);
     }
+    for (; end - next >= 4; next += 4, in += 4, out += 4)
+        lgf_store_bytes(out, *(lgf_aliased_word *)next ^= lgf_load_bytes(in));
     while (next != end)
         *out++ = *next++ ^= *in++;
+    return LGF_OK;
 }
 
 /* A piece that is long, or that the keystream doesn't cover. `gcm` is NULL if none is hashed. */
-static __attribute__((noinline)) void visit(struct lgf_aes_ctr *ctr, struct lgf_gcm *gcm,
-                                            uint8_t *out, const uint8_t *in, size_t size) {
+STEP int visit(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in, size_t size,
+               struct lgf_gcm *gcm) {
     /* A stream's first piece may well be its only one. */
-    bool more_follow = ctr->begun && size < LONG_PIECE;
+    bool aligned = ((uintptr_t)out | (uintptr_t)in) % 4 == 0;
+    bool more_follow = ctr->begun && size < (aligned || !gcm ? LONG_PIECE : LONG_UNALIGNED_PIECE);
     ctr->begun = true;
-    size_t head = more_follow ? ctr->unused : ctr->unused % BLOCK;
-    use_keystream(ctr, out, in, head);
-    out += head, in += head, size -= head;
-    if (ctr->unused)
+    size_t done = more_follow ? ctr->unused : ctr->unused % BLOCK;
+    if (done)
+        use_keystream(ctr, out, in, done);
+    if (RARELY(ctr->unused))
         lgf_aes_count(ctr, -(ctr->unused / BLOCK));
     ctr->unused = 0;
-    size_t whole = more_follow ? 0 : size - size % BLOCK, tail = size - whole;
+    size_t whole = more_follow ? 0 : (size - done) / BLOCK * BLOCK, tail = size - done - whole;
+    int error = LGF_OK;
     if (!gcm) {
-        ctr->used = 0;
+        /* The keystream is aligned as the text is, for which the buffer has a spare word. */
+        ctr->used = more_follow ? (uintptr_t)(out + done) % 4 : 0;
     } else if (whole || ctr->used >= BUFFER / 2) {
-        run_piece(gcm, ctr->counter, NULL, 0, out, in, whole);
-        lgf_aes_count(ctr, whole / BLOCK);
-        out += whole, in += whole, whole = 0;
+        if (!(error = begin_hash(gcm, ctr->counter, 0))) {
+            lgf_aes_count(ctr, whole / BLOCK);
+            error = end_hash(gcm, out + done, in + done, whole);
+        }
+        done += whole, whole = 0;
     }
-    if (whole | tail)
-        run_counter(ctr, out, in, whole, more_follow ? BUFFER - ctr->used : tail ? BLOCK : 0);
-    lgf_aesgcm_wipe(&core);
-    if (ctr->error)
-        lgf_wipe(out + whole, tail);
-    else
-        use_keystream(ctr, out + whole, in + whole, tail);
+    size_t ahead = more_follow ? BUFFER - ctr->used / BLOCK * BLOCK : tail ? BLOCK : 0;
+    if (!error && whole | tail)
+        error = run_counter(ctr, out + done, in + done, whole, ahead);
+    if (RARELY(ctr->error = error)) {
+        /* In place, plaintext would pass for ciphertext. */
+        lgf_wipe(out, size);
+        ctr->unused = 0;
+    } else if (tail) {
+        use_keystream(ctr, out + size - tail, in + size - tail, tail);
+    }
+    return leave(gcm, error);
 }
 
-static inline void crypt(struct lgf_aes_ctr *ctr, struct lgf_gcm *gcm, uint8_t *out,
-                         const uint8_t *in, size_t size) {
-    if (size < LONG_PIECE && size <= ctr->unused)
-        use_keystream(ctr, out, in, size);
-    else
-        visit(ctr, gcm, out, in, size);
+INLINE bool is_covered(const struct lgf_aes_ctr *ctr, size_t size) {
+    return !RARELY(size > ctr->unused || size >= LONG_PIECE);
 }
 
-void lgf_aes_on_aesgcm_crypt(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in,
-                             size_t size) {
-    if (!ctr->error)
-        crypt(ctr, NULL, out, in, size);
+static __attribute__((noinline, cold)) int give_zeros(uint8_t *out, size_t size, int error) {
+    lgf_wipe(out, size);
+    return error;
 }
 
-void lgf_aes_on_aesgcm_encrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size) {
-    crypt(&gcm->ctr, gcm, out, in, size);
+int lgf_aes_on_aesgcm_crypt(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in, size_t size) {
+    if (RARELY(ctr->error))
+        return give_zeros(out, size, ctr->error);
+    return is_covered(ctr, size) ? use_keystream(ctr, out, in, size)
+                                 : visit(ctr, out, in, size, NULL);
 }
 
-static void keep(struct lgf_aes_ctr *ctr, const uint8_t *bytes, size_t size) {
+int lgf_aes_on_aesgcm_encrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size) {
+    struct lgf_aes_ctr *ctr = &gcm->ctr;
+    return is_covered(ctr, size) ? use_keystream(ctr, out, in, size)
+                                 : visit(ctr, out, in, size, gcm);
+}
+
+STEP int keep(struct lgf_aes_ctr *ctr, const uint8_t *bytes, size_t size) {
     uint8_t *next = buffer_end(ctr), *end = next + size;
     ctr->used += size;
-    if (((uintptr_t)bytes | (uintptr_t)next) % 4 == 0) {
-        for (; end - next >= 4; next += 4, bytes += 4)
-            *(lgf_aliased_word *)next = *(const lgf_aliased_word *)bytes;
-    }
-    while (next != end)
+    while (RARELY((uintptr_t)next % 4) && next != end)
         *next++ = *bytes++;
+    size_t words = (size_t)(end - next) / 4;
+    if (words)
+        lgf_aes_load_words((uint32_t *)next, bytes, words);
+    for (next += 4 * words, bytes += 4 * words; RARELY(next != end);)
+        *next++ = *bytes++;
+    return LGF_OK;
 }
 
-void lgf_aes_on_aesgcm_hash(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size) {
+STEP int hash_in_core(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size) {
     struct lgf_aes_ctr *ctr = &gcm->ctr;
-    if (size >= LONG_PIECE || ctr->used + size > BUFFER) {
-        size_t head = -(size_t)ctr->used % BLOCK, whole = (size - head) / BLOCK * BLOCK;
-        keep(ctr, bytes, head);
-        hash_blocks(gcm, bytes + head, whole);
-        lgf_aesgcm_wipe(&core);
-        bytes += head + whole, size -= head + whole;
-    }
-    keep(ctr, bytes, size);
+    size_t head = -(size_t)ctr->used % BLOCK, whole = (size - head) / BLOCK * BLOCK;
+    keep(ctr, bytes, head);
+    int error = begin_hash(gcm, ctr->counter, whole);
+    if (!error && !(error = move(NULL, bytes + head, whole)))
+        error = end_hash(gcm, NULL, NULL, 0);
+    keep(ctr, bytes + head + whole, size - head - whole);
+    return leave(gcm, error);
 }
 
-void lgf_aes_on_aesgcm_pad(struct lgf_gcm *gcm) {
-    keep(&gcm->ctr, (const uint8_t *)zeros, -(size_t)gcm->ctr.used % BLOCK);
+int lgf_aes_on_aesgcm_hash(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size) {
+    if (RARELY(size >= LONG_PIECE || gcm->ctr.used + size > BUFFER))
+        return hash_in_core(gcm, bytes, size);
+    return keep(&gcm->ctr, bytes, size);
 }
 
 /* The core multiplies by H before it adds a block, not after, so the hash takes one block more:
  * zeros, or the mask, which is zeros encrypted. */
-void lgf_aes_on_aesgcm_close(struct lgf_gcm *gcm, const uint32_t lengths[4], bool masked) {
-    const uint32_t ending[8] = {lengths[0], lengths[1], lengths[2], lengths[3]};
-    uint32_t mask[4];
-    run_piece(gcm, gcm->first, ending, masked ? BLOCK : 2 * BLOCK, (uint8_t *)mask, zeros,
-              masked ? BLOCK : 0);
-    lgf_aesgcm_wipe(&core);
-    lgf_wipe(mask, sizeof mask);
+int lgf_aes_on_aesgcm_close(struct lgf_gcm *gcm, const uint32_t lengths[4], bool masked) {
+    int error = begin_hash(gcm, gcm->first, masked ? BLOCK : 2 * BLOCK);
+    if (!RARELY(error)) {
+        put_block(lengths);
+        if (RARELY(!masked))
+            put_block(zeros);
+        /* The mask goes where the result will replace it. */
+        error = end_hash(gcm, gcm->hash, zeros, masked ? BLOCK : 0);
+    }
+    return leave(gcm, error);
 }

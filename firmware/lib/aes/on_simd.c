@@ -28,7 +28,7 @@ static void next_keystream(struct lgf_aes_ctr *ctr) {
     } while (word != ctr->counter + 4 - ctr->counter_words);
 }
 
-void lgf_aes_on_simd_crypt(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in, size_t size) {
+int lgf_aes_on_simd_crypt(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in, size_t size) {
     set_up(false);
     while (size) {
         if (!ctr->unused) {
@@ -50,6 +50,7 @@ void lgf_aes_on_simd_crypt(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t 
             *out++ = *in++ ^ *keystream++;
     }
     lgf_simd_wipe();
+    return LGF_OK;
 }
 
 static void reverse_bits(uint32_t *block) {
@@ -81,7 +82,7 @@ static void hash_aligned(struct lgf_gcm *gcm, const lgf_aliased_word *in, size_t
     lgf_simd_wipe();
 }
 
-void lgf_aes_on_simd_hash(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size) {
+int lgf_aes_on_simd_hash(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size) {
     while (size) {
         size_t filled = gcm->pending_size, taken = size - size % BLOCK;
         if (taken && !filled && (uintptr_t)bytes % 4 == 0) {
@@ -94,6 +95,7 @@ void lgf_aes_on_simd_hash(struct lgf_gcm *gcm, const uint8_t *bytes, size_t size
         }
         bytes += taken, size -= taken;
     }
+    return LGF_OK;
 }
 
 void lgf_aes_on_simd_pad(struct lgf_gcm *gcm) {
@@ -101,19 +103,20 @@ void lgf_aes_on_simd_pad(struct lgf_gcm *gcm) {
     lgf_aes_on_simd_hash(gcm, zeros, -gcm->pending_size % BLOCK);
 }
 
-void lgf_aes_on_simd_encrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size) {
+int lgf_aes_on_simd_encrypt(struct lgf_gcm *gcm, uint8_t *out, const uint8_t *in, size_t size) {
     lgf_aes_on_simd_crypt(&gcm->ctr, out, in, size);
-    lgf_aes_on_simd_hash(gcm, out, size);
+    return lgf_aes_on_simd_hash(gcm, out, size);
 }
 
-void lgf_aes_on_simd_close(struct lgf_gcm *gcm, const uint32_t lengths[4], bool masked) {
+int lgf_aes_on_simd_close(struct lgf_gcm *gcm, const uint32_t lengths[4], bool masked) {
     hash_aligned(gcm, lengths, 1);
     reverse_bits(gcm->hash);
     if (!masked)
-        return;
+        return LGF_OK;
     lgf_aes_encrypt(gcm->ctr.aes, (uint8_t *)gcm->first, (uint8_t *)gcm->first, BLOCK);
     for (unsigned i = 0; i < 4; i++)
         gcm->hash[i] ^= gcm->first[i];
+    return LGF_OK;
 }
 
 int lgf_aes_on_simd_init(struct lgf_gcm_key *key, const uint8_t *bytes, size_t size) {

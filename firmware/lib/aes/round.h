@@ -8,13 +8,13 @@
 #include <stdbool.h>
 
 #include "lib/aes.h"
+#include "support/hints.h"
 
 #define POLYNOMIAL 0x11b
 #define SBOX_CONSTANT 0x63636363
 #define MIX 0x03010102
 #define UNMIX 0x0b0d090e
 #define ROTATE_DOWN 0x01000000 /* as a cyclic factor */
-#define INLINE static inline __attribute__((always_inline))
 
 INLINE void set_up(bool decrypting) {
     if (decrypting)

@@ -2,17 +2,18 @@
 
 #include <string.h>
 
+#include "drivers/dma/engine.h"
 #include "support/little_endian.h"
 #include "support/secret.h"
 
 enum {
-    /* The decoder is gapless only within a transfer, so it gets many frames at a time. */
-    BATCH_CODEWORDS = 128,
+    MOST_DEPTH = 8,
     OCF_SIZE = 4,
     FECF_SIZE = 2,
     HEADER_WORDS = LGF_LINK_HEADER_SIZE / 4,
     IV_WORDS = LGF_LINK_IV_SIZE / 4,
     HEAD_WORDS = HEADER_WORDS + IV_WORDS,
+    TAG_WORDS = LGF_LINK_TAG_SIZE / 4,
 };
 
 size_t lgf_link_frame_size(const struct lgf_link *link) {
@@ -43,6 +44,7 @@ void lgf_link_resume(struct lgf_link *link, const uint8_t *last_sent,
 
 /* A word has its first byte lowest. */
 static inline bool is_above(const uint32_t iv[IV_WORDS], const lgf_aliased_word *last) {
+#pragma GCC unroll 3
     for (unsigned i = 0; i < IV_WORDS; i++) {
         uint32_t word = last[i], differences = iv[i] ^ word, byte = 0xff;
         if (!differences)
@@ -104,27 +106,32 @@ static int check(const struct lgf_link *link, const uint8_t *frames, const uint8
     return overlap && !in_place ? LGF_ERROR_RANGE : LGF_OK;
 }
 
-/* The words of a packet between its command and its text. One run of them is the quickest. */
+INLINE void read_words(uint32_t *words, const uint8_t *bytes, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        words[i] = lgf_load_le32(bytes + 4 * i);
+}
+
+/* The words of a packet between its command and its text. */
 struct preamble {
     uint32_t iv_size, iv[IV_WORDS], aad_size, aad[HEAD_WORDS], text_size;
 };
 
-static inline __attribute__((always_inline)) void
-read_frame(struct preamble *preamble, const struct lgf_link *link, const uint8_t *frame) {
-    const lgf_aliased_word *mask = (const lgf_aliased_word *)link->mask;
+INLINE void fill_preamble(struct preamble *preamble, const struct lgf_link *link,
+                          const uint32_t head[HEAD_WORDS], size_t text_size) {
     preamble->iv_size = sizeof preamble->iv;
     preamble->aad_size = sizeof preamble->aad;
-    preamble->text_size = payload_size(link);
+    preamble->text_size = text_size;
+#pragma GCC unroll 5
     for (unsigned i = 0; i < HEAD_WORDS; i++) {
-        uint32_t word = lgf_load_le32(frame + 4 * i);
-        preamble->aad[i] = word & mask[i];
+        preamble->aad[i] = head[i] & ((const lgf_aliased_word *)link->mask)[i];
         if (i >= HEADER_WORDS)
-            preamble->iv[i - HEADER_WORDS] = word;
+            preamble->iv[i - HEADER_WORDS] = head[i];
     }
 }
 
 static inline void advance(struct lgf_link_count *count, const uint32_t iv[IV_WORDS]) {
     count->any = true;
+#pragma GCC unroll 3
     for (unsigned i = 0; i < IV_WORDS; i++)
         ((lgf_aliased_word *)count->iv)[i] = iv[i];
 }
@@ -142,23 +149,26 @@ static __attribute__((noinline)) void add_trailer(const struct lgf_link *link, u
 
 static __attribute__((noinline)) int seal_frame(struct lgf_link *link, uint8_t *sealed,
                                                 const uint8_t *frame) {
+    const struct lgf_aesgcm *cipher = &link->cipher;
+    size_t size = payload_size(link), tag = LGF_LINK_PAYLOAD_OFFSET + size;
+    uint32_t head[HEAD_WORDS];
     struct preamble preamble;
-    read_frame(&preamble, link, frame);
-    size_t tag = LGF_LINK_PAYLOAD_OFFSET + preamble.text_size;
-    struct lgf_aesgcm_packet packet = lgf_aesgcm_begin(&link->cipher, LGF_AESGCM_COMMAND_SEAL);
-    if (packet.error)
-        return packet.error;
+    read_words(head, frame, HEAD_WORDS);
+    fill_preamble(&preamble, link, head, size);
+    int error = lgf_aesgcm_begin(cipher, LGF_AESGCM_COMMAND_SEAL);
+    if (error)
+        return error;
     advance(&link->sent, preamble.iv);
-    lgf_aesgcm_put(&packet, &preamble, sizeof preamble / 4);
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < LGF_LINK_PAYLOAD_OFFSET; i++)
-        sealed[i] = frame[i];
-    lgf_aesgcm_move(&packet, sealed + LGF_LINK_PAYLOAD_OFFSET, frame + LGF_LINK_PAYLOAD_OFFSET,
-                    preamble.text_size);
-    lgf_aesgcm_tag(&packet, sealed + tag, LGF_LINK_TAG_SIZE);
+    for (unsigned i = 0; i < HEAD_WORDS; i++)
+        lgf_store_bytes(sealed + 4 * i, head[i]);
+    if ((error = lgf_aesgcm_move(cipher, NULL, &preamble, sizeof preamble)) ||
+        (error = lgf_aesgcm_move(cipher, sealed + LGF_LINK_PAYLOAD_OFFSET,
+                                 frame + LGF_LINK_PAYLOAD_OFFSET, size)) ||
+        (error = lgf_aesgcm_end_with_tag(cipher, sealed + tag, LGF_LINK_TAG_SIZE)))
+        return error;
     if (link->has_ocf | link->has_fecf)
         add_trailer(link, sealed, frame, tag + LGF_LINK_TAG_SIZE);
-    return lgf_aesgcm_end(&packet);
+    return LGF_OK;
 }
 
 int lgf_link_send(struct lgf_link *link, uint8_t *blocks, const uint8_t *frames, size_t count) {
@@ -169,9 +179,7 @@ int lgf_link_send(struct lgf_link *link, uint8_t *blocks, const uint8_t *frames,
     struct lgf_link_count last = link->sent;
     for (size_t i = 0; i < count; i++) {
         uint32_t iv[IV_WORDS];
-#pragma GCC unroll 3
-        for (unsigned j = 0; j < IV_WORDS; j++)
-            iv[j] = lgf_load_le32(frames + i * size + LGF_LINK_HEADER_SIZE + 4 * j);
+        read_words(iv, frames + i * size + LGF_LINK_HEADER_SIZE, IV_WORDS);
         if (!is_fresh(&last, iv))
             return LGF_LINK_REPLAYED;
         advance(&last, iv);
@@ -188,99 +196,221 @@ int lgf_link_send(struct lgf_link *link, uint8_t *blocks, const uint8_t *frames,
     return error;
 }
 
-/* All that the CPU reads of a decoded frame. It does so while the frame before is decrypted. */
-struct arrival {
-    bool repaired;
-    bool rises; /* its IV is above that of the frame before */
-    uint32_t corrections;
-    struct preamble preamble;
-    struct {
-        uint32_t size, words[LGF_LINK_TAG_SIZE / 4];
-    } tag;
-};
-
-/* `changes` has the decoder's result for each of the frame's codewords. */
-static __attribute__((noinline)) void inspect_frame(struct arrival *arrival,
-                                                    const struct arrival *before,
-                                                    const struct lgf_link *link,
-                                                    const uint8_t *frame, const int32_t *changes) {
-    bool repaired = true;
-    uint32_t corrections = 0;
-    for (const int32_t *end = changes + link->fec.depth; changes != end; changes++) {
-        repaired &= *changes != LGF_FEC_FAILED;
-        corrections += *changes;
-    }
-    arrival->repaired = repaired && !(link->has_fecf && fecf(frame, lgf_link_frame_size(link)));
-    arrival->corrections = corrections;
-    read_frame(&arrival->preamble, link, frame);
-    arrival->rises = before && is_above(arrival->preamble.iv, before->preamble.iv);
-    const uint8_t *tag = frame + LGF_LINK_PAYLOAD_OFFSET + arrival->preamble.text_size;
-    arrival->tag.size = LGF_LINK_TAG_SIZE;
-    for (unsigned i = 0; i < LGF_LINK_TAG_SIZE / 4; i++)
-        arrival->tag.words[i] = lgf_load_le32(tag + 4 * i);
-}
-
-/* What goes on from frame to frame. */
-struct reception {
-    struct lgf_aesgcm_packet packet;
-    bool fresh;    /* the frame's IV is above the last that was accepted */
-    bool accepted; /* the frame before was */
-    bool holding;  /* the engine is still ours from then, and the core is idle */
-};
-
-static inline void let_go(struct reception *r) {
-    if (r->holding)
-        lgf_dma_wait();
-    r->holding = false;
-}
-
-/* A ragged last word ends in the tag, which is put back afterwards. */
-static inline size_t text_bytes(const struct preamble *preamble) {
-    return (preamble->text_size + 3) / 4 * 4;
+INLINE bool has_wrong_fecf(const struct lgf_link *link, const uint8_t *frame) {
+    return RARELY(link->has_fecf) && fecf(frame, lgf_link_frame_size(link));
 }
 
 /* An old IV is believed only under a right tag, so a forger can move no count but `forged`. */
-static __attribute__((noinline)) void start_afresh(struct reception *r, struct lgf_link *link,
-                                                   uint8_t *payload,
-                                                   const struct preamble *preamble) {
-    let_go(r);
-    r->packet = lgf_aesgcm_begin(&link->cipher, r->fresh ? LGF_AESGCM_COMMAND_OPEN_UNCHECKED
-                                                         : LGF_AESGCM_COMMAND_VERIFY);
-    lgf_aesgcm_move(&r->packet, NULL, preamble, sizeof *preamble);
-    r->holding =
-        r->fresh && lgf_aesgcm_start_move(&r->packet, payload, payload, text_bytes(preamble));
-    if (!r->holding)
-        lgf_aesgcm_move(&r->packet, r->fresh ? payload : NULL, payload, text_bytes(preamble));
-}
-
-/* In one pass, as the link's rate needs. Here and in finishing, the engine stands idle. */
-static inline void start_opening(struct reception *r, struct lgf_link *link, uint8_t *payload,
-                                 const struct arrival *arrival) {
-    static const uint32_t command = LGF_AESGCM_COMMAND_OPEN_UNCHECKED;
-    const struct preamble *preamble = &arrival->preamble;
-    r->fresh = (r->accepted && arrival->rises) || is_fresh(&link->received, preamble->iv);
-    if (!r->holding || !r->fresh)
-        return start_afresh(r, link, payload, preamble);
-    lgf_aesgcm_put(&r->packet, &command, 1);
-    lgf_aesgcm_put(&r->packet, preamble, sizeof *preamble / 4);
-    lgf_dma_repeat(payload, text_bytes(preamble));
-}
-
-/* The caller wipes the frame unless this is LGF_OK. */
-static inline int finish_opening(struct reception *r, struct lgf_link *link, uint8_t *payload,
-                                 const struct arrival *arrival) {
-    uint8_t *tag = payload + arrival->preamble.text_size;
-    link->corrections += arrival->corrections;
-    if (r->holding && (r->packet.error = lgf_dma_hold()))
-        let_go(r);
-    lgf_aesgcm_put(&r->packet, &arrival->tag, sizeof arrival->tag / 4);
-    uint32_t word = arrival->tag.words[0];
-    tag[0] = word, tag[1] = word >> 8, tag[2] = word >> 16;
-    int error = lgf_aesgcm_end(&r->packet);
-    if (error || !r->fresh)
+INLINE int judge(struct lgf_link *link, int error, bool fresh, const uint32_t iv[IV_WORDS]) {
+    if (RARELY(error || !fresh))
         return error ? error : LGF_LINK_REPLAYED;
-    advance(&link->received, arrival->preamble.iv);
+    advance(&link->received, iv);
     link->accepted++;
+    return LGF_OK;
+}
+
+/* By the drivers' own calls, which serve any frame with or without the engine. */
+static __attribute__((noinline)) int receive_in_place(struct lgf_link *link, uint8_t *frame,
+                                                      const uint8_t *block) {
+    int32_t changes[MOST_DEPTH];
+    int lost = lgf_fec_decode(&link->fec, frame, block, lgf_link_block_size(link), NULL, changes);
+    if (lost || has_wrong_fecf(link, frame))
+        return lost < 0 ? lost : LGF_FEC_FAILED;
+    for (unsigned i = 0; i < link->fec.depth; i++)
+        link->corrections += changes[i];
+    uint32_t head[HEAD_WORDS];
+    struct preamble p;
+    read_words(head, frame, HEAD_WORDS);
+    fill_preamble(&p, link, head, payload_size(link));
+    uint8_t *text = frame + LGF_LINK_PAYLOAD_OFFSET;
+    int error = lgf_aesgcm_open(&link->cipher, text, text + p.text_size, LGF_LINK_TAG_SIZE,
+                                (const uint8_t *)p.iv, p.iv_size, (const uint8_t *)p.aad,
+                                p.aad_size, text, p.text_size);
+    return judge(link, error, is_fresh(&link->received, p.iv), p.iv);
+}
+
+/* The quick way. `OPEN` holds plaintext back until its tag is checked, and gives it to the engine
+ * only if the whole packet came in one transfer. So each frame is decoded into a packet on the
+ * stack. The bus sets the pace, and three transfers take turns on it:
+ *
+ *   block n + 1 into the decoder, and frame n out of it
+ *   the plaintext of frame n - 1 out of the cipher, while the CPU makes frame n a packet
+ *   that packet into the cipher, and one word of its answer
+ */
+
+#define SMALLER(a, b) ((a) < (b) ? (a) : (b))
+/* A frame of eight CCSDS codewords fits. */
+#define ROOM_FOR(name, P) uint8_t name[SMALLER(P##_DATA_SYMBOLS * P##_DEPTH, 1792)];
+union any_frame {
+    LGF_EACH_FEC(ROOM_FOR)
+    uint8_t shortest[LGF_LINK_PAYLOAD_OFFSET];
+};
+
+struct packet {
+    uint32_t statuses[MOST_DEPTH];
+    uint32_t command;
+    struct preamble preamble;                   /* the frame's head is decoded into its end */
+    uint32_t text[sizeof(union any_frame) / 4]; /* with room for the tag to move */
+};
+
+INLINE bool goes_by_packets(const struct lgf_link *link) {
+    const struct lgf_fec *fec = &link->fec;
+    return LGF_HAS_DMA && fec->decoder_sink && fec->decoder_source && link->cipher.sink &&
+           link->cipher.source && lgf_link_frame_size(link) <= sizeof(union any_frame);
+}
+
+/* Takes the frame of the block before, and gives the decoder the next block, if that has a size. */
+INLINE int pass_block(const struct lgf_fec *fec, struct packet *packet, size_t frame_size,
+                      const uint8_t *block, size_t block_size) {
+    const struct lgf_dma_transfer transfer = {
+        .sink = fec->decoder_sink,
+        .in = block,
+        .in_bytes = block_size,
+        .source = fec->decoder_source,
+        .out = (uint8_t *)packet + offsetof(struct packet, text) - LGF_LINK_PAYLOAD_OFFSET,
+        .out_bytes = frame_size,
+        .statuses = packet->statuses,
+        .status_count = fec->depth};
+    return lgf_dma_await(lgf_dma_go_on(&transfer, 1), true);
+}
+
+INLINE uint32_t start_cipher(const struct lgf_aesgcm *cipher, const void *in, size_t in_bytes,
+                             void *out, size_t out_bytes) {
+    const struct lgf_dma_transfer transfer = {.sink = cipher->sink,
+                                              .in = in,
+                                              .in_bytes = in_bytes,
+                                              .source = cipher->source,
+                                              .out = out,
+                                              .out_bytes = out_bytes};
+    return lgf_dma_go_on(&transfer, 4);
+}
+
+INLINE bool is_busy(const struct lgf_aesgcm *cipher) {
+    return LGF_BUS_ASK(cipher->base, LGF_AESGCM_OP_STATUS, 0, 0, 0) & LGF_STATUS_BUSY;
+}
+
+/* The engine has put it there. */
+static __attribute__((noinline)) int read_verdict(const uint8_t *place) {
+    lgf_dma_await(moment_after(0), true);
+    uint32_t verdict = lgf_load_bytes(place);
+    return verdict == LGF_AESGCM_VERDICT_DONE     ? LGF_OK
+           : verdict == LGF_AESGCM_VERDICT_FORGED ? LGF_AESGCM_FORGED
+           : verdict == LGF_AESGCM_VERDICT_NO_KEY ? LGF_AESGCM_NO_KEY
+                                                  : LGF_ERROR_CORE;
+}
+
+/* The plaintext's ragged end and the verdict spill over so many words of the frame's tag. */
+enum { SPILT_WORDS = 2 };
+
+INLINE size_t text_words(size_t text_size) {
+    return (text_size + 3) / 4;
+}
+
+INLINE uint32_t *tag_of(struct packet *packet, size_t text_size) {
+    return packet->text + text_words(text_size) + 1;
+}
+
+/* What the packet doesn't say of its frame. */
+struct arrival {
+    bool fresh; /* its IV is above the last that was accepted */
+    uint32_t header[HEADER_WORDS];
+};
+
+/* Also gives `frame` its trailer. */
+INLINE int make_packet(struct lgf_link *link, struct packet *packet, uint8_t *frame, size_t size,
+                       size_t text_size, struct arrival *arrival, uint32_t due) {
+    /* The loads below miss the cache, and take the bus from the engine for at least so long. */
+    enum { MISSING_CYCLES = 100 };
+    const uint8_t *decoded =
+        (uint8_t *)packet + offsetof(struct packet, text) - LGF_LINK_PAYLOAD_OFFSET;
+    uint32_t corrections = 0, head[HEAD_WORDS], tag[TAG_WORDS];
+    for (unsigned i = 0; i < link->fec.depth; i++) {
+        int32_t changes = lgf_fec_result(packet->statuses[i]);
+        if (RARELY(changes < 0))
+            return LGF_FEC_FAILED;
+        corrections += changes;
+    }
+    if (has_wrong_fecf(link, decoded))
+        return LGF_FEC_FAILED;
+    size_t trailer = LGF_LINK_PAYLOAD_OFFSET + text_size + LGF_LINK_TAG_SIZE;
+    for (size_t i = trailer; RARELY(i < size); i++)
+        frame[i] = decoded[i];
+#pragma GCC unroll 5
+    for (unsigned i = 0; i < HEAD_WORDS; i++)
+        head[i] = ((const lgf_aliased_word *)decoded)[i];
+    *arrival = (struct arrival){is_fresh(&link->received, head + HEADER_WORDS), {head[0], head[1]}};
+    /* The tag moves up to a word of its own, after its size. */
+    uint32_t *place = tag_of(packet, text_size), shift = -text_size % 4 * 8;
+#pragma GCC unroll 4
+    for (int i = 0; i < TAG_WORDS; i++)
+        tag[i] = lgf_opaque(place[i - 1] << shift | place[i - 2] >> 1 >> (31 - shift));
+    lgf_dma_yield(due + MISSING_CYCLES);
+#pragma GCC unroll 4
+    for (int i = 0; i < TAG_WORDS; i++)
+        place[i] = tag[i];
+    place[-1] = LGF_LINK_TAG_SIZE;
+    fill_preamble(&packet->preamble, link, head, text_size);
+    link->corrections += corrections;
+    return LGF_OK;
+}
+
+/* A frame whose tag was right. The cipher holds its plaintext, from the second word on. */
+struct held {
+    uint8_t *payload; /* or NULL */
+    uint32_t tag[SPILT_WORDS];
+};
+
+INLINE void restore_tag(const struct held *held, size_t text_size) {
+#pragma GCC unroll 2
+    for (unsigned i = 0; i < SPILT_WORDS; i++)
+        lgf_store_bytes(held->payload + text_size + 4 * i, held->tag[i]);
+}
+
+INLINE size_t packet_bytes(size_t text_size) {
+    return 4 + sizeof(struct preamble) + 4 * text_words(text_size) + 4 + LGF_LINK_TAG_SIZE;
+}
+
+/* The second pass, over a text that the core can't hold and whose tag was right. */
+static __attribute__((noinline)) int decrypt(const struct lgf_aesgcm *cipher, struct packet *packet,
+                                             uint8_t *payload, size_t text_size) {
+    const uint32_t *tag = tag_of(packet, text_size);
+    packet->command = LGF_AESGCM_COMMAND_OPEN_UNCHECKED;
+    uint32_t due = start_cipher(cipher, &packet->command, packet_bytes(text_size), payload,
+                                4 * text_words(text_size) + 4);
+    int error = lgf_dma_await(due, false);
+    restore_tag(&(struct held){payload, {tag[0], tag[1]}}, text_size);
+    return error;
+}
+
+INLINE int open_packet(const struct lgf_aesgcm *cipher, struct packet *packet, struct held *held,
+                       uint8_t *frame, size_t text_size, const struct arrival *arrival) {
+    /* A clock crossing's FIFO could take all of a shorter answer, and leave the core idle. */
+    enum { FEWEST_HELD = 128 };
+    uint8_t *payload = frame + LGF_LINK_PAYLOAD_OFFSET;
+    const uint32_t *tag = tag_of(packet, text_size);
+    bool fresh = arrival->fresh;
+    bool holds = fresh && text_size >= FEWEST_HELD && text_size <= cipher->hold_bytes;
+    packet->command = holds ? LGF_AESGCM_COMMAND_OPEN : LGF_AESGCM_COMMAND_VERIFY;
+    uint32_t due = start_cipher(cipher, &packet->command, packet_bytes(text_size), payload, 4);
+    /* The bus is idle while the core checks the tag. */
+    lgf_dma_yield(due);
+#pragma GCC unroll 5
+    for (unsigned i = 0; i < HEAD_WORDS; i++)
+        lgf_store_bytes(frame + 4 * i, i < HEADER_WORDS ? arrival->header[i]
+                                                        : packet->preamble.iv[i - HEADER_WORDS]);
+#pragma GCC unroll 2
+    for (unsigned i = SPILT_WORDS; i < TAG_WORDS; i++)
+        lgf_store_bytes(payload + text_size + 4 * i, tag[i]);
+    int error = lgf_dma_await(due, false);
+    if (RARELY(error))
+        return error;
+    /* Only a right tag gets more than one word for an answer. */
+    if (RARELY(!holds || !is_busy(cipher))) {
+        if ((error = read_verdict(payload)) || !fresh)
+            return error;
+        return decrypt(cipher, packet, payload, text_size);
+    }
+    *held = (struct held){payload, {tag[0], tag[1]}};
     return LGF_OK;
 }
 
@@ -298,42 +428,88 @@ static __attribute__((noinline, cold)) int drop(struct lgf_link *link, uint8_t *
     return LGF_OK;
 }
 
-int lgf_link_receive(struct lgf_link *link, uint8_t *frames, const uint8_t *blocks, size_t count,
-                     int *results) {
+/* Ends the call at the frame before `frame`, if its plaintext never came. */
+static __attribute__((noinline, cold)) void take_back(struct lgf_link *link, uint8_t *frame,
+                                                      int *result, int error) {
+    link->accepted--;
+    drop(link, frame - lgf_link_frame_size(link), result[-1] = error);
+}
+
+/* Empties the cores that the error may have left in a block or a packet. */
+static __attribute__((noinline, cold)) int abandon(struct lgf_link *link, int error) {
+    lgf_fec_abandon(&link->fec, true, error);
+    return error == LGF_AESGCM_NO_KEY ? error : lgf_aesgcm_abandon(&link->cipher, error);
+}
+
+/* The engine is taken. This runs once more than there are frames, for the last one's plaintext. */
+static __attribute__((noinline)) int receive_packets(struct lgf_link *link, uint8_t *frame,
+                                                     const uint8_t *blocks, size_t count,
+                                                     int *results) {
     size_t size = lgf_link_frame_size(link), block = lgf_link_block_size(link);
-    size_t depth = link->fec.depth, batch = BATCH_CODEWORDS / depth, decoded = 0;
-    int32_t changes[BATCH_CODEWORDS], *next_changes = changes;
-    struct arrival arrivals[2], *arrival = arrivals, *next = arrivals + 1;
-    struct reception r = {0};
-    int dropped = 0, error = check(link, frames, blocks, count, frames == blocks);
-    if (error)
-        return error;
-    for (uint8_t *frame = frames; count; count--, frame += size) {
-        if (!error && !decoded) {
-            let_go(&r);
-            decoded = count < batch ? count : batch;
-            int lost = lgf_fec_decode(&link->fec, frame, blocks, decoded * block, NULL, changes);
-            error = lost < 0 ? lost : LGF_OK;
-            blocks += decoded * block;
-            if (!error)
-                inspect_frame(next, NULL, link, frame, next_changes = changes);
+    size_t text_size = payload_size(link);
+    struct packet packet;
+    struct held held = {0};
+    const struct lgf_dma_transfer first = {
+        .sink = link->fec.decoder_sink, .in = blocks, .in_bytes = block};
+    int dropped = 0, error = lgf_dma_await(lgf_dma_begin(&first), false);
+    for (;; count--, frame += size) {
+        if (count && !RARELY(error))
+            error = pass_block(&link->fec, &packet, size, blocks += block, count > 1 ? block : 0);
+        uint32_t due = moment_after(0);
+        if (held.payload && !RARELY(error))
+            due = start_cipher(&link->cipher, NULL, 0, held.payload + 4, 4 * text_words(text_size));
+        struct arrival arrival = {0};
+        int result = count && !RARELY(error)
+                         ? make_packet(link, &packet, frame, size, text_size, &arrival, due)
+                         : LGF_OK;
+        int fault = lgf_dma_await(due, !count);
+        if (RARELY(error || (error = fault))) {
+            if (held.payload)
+                take_back(link, frame, results, error);
+            result = error;
+        } else if (held.payload) {
+            restore_tag(&held, text_size);
         }
-        int result = error;
-        if (!error) {
-            struct arrival *spent = arrival;
-            arrival = next, next = spent;
-            bool repaired = arrival->repaired;
-            uint8_t *payload = frame + LGF_LINK_PAYLOAD_OFFSET;
-            if (repaired)
-                start_opening(&r, link, payload, arrival);
-            if (--decoded)
-                inspect_frame(next, arrival, link, frame + size, next_changes += depth);
-            result = repaired ? finish_opening(&r, link, payload, arrival) : LGF_FEC_FAILED;
+        held.payload = NULL;
+        if (RARELY(!count))
+            break;
+        if (!RARELY(result)) {
+            result = open_packet(&link->cipher, &packet, &held, frame, text_size, &arrival);
+            result = judge(link, result, arrival.fresh, packet.preamble.iv);
         }
-        *results++ = result;
-        if (!(r.accepted = result == LGF_OK))
+        if (RARELY(*results++ = result))
             error = drop(link, frame, result), dropped++;
     }
-    let_go(&r);
+    lgf_dma_acknowledge();
+    return RARELY(error) ? abandon(link, error) : dropped;
+}
+
+static __attribute__((noinline)) int receive_each(struct lgf_link *link, uint8_t *frames,
+                                                  const uint8_t *blocks, size_t count,
+                                                  int *results) {
+    int dropped = 0, error = LGF_OK;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *frame = frames + i * lgf_link_frame_size(link);
+        results[i] =
+            error ? error : receive_in_place(link, frame, blocks + i * lgf_link_block_size(link));
+        if (results[i])
+            error = drop(link, frame, results[i]), dropped++;
+    }
     return error ? error : dropped;
+}
+
+int lgf_link_receive(struct lgf_link *link, uint8_t *frames, const uint8_t *blocks, size_t count,
+                     int *results) {
+    int error = check(link, frames, blocks, count, frames == blocks);
+    if (RARELY(error || !count))
+        return error;
+    const struct lgf_dma_transfer all = {.in = blocks,
+                                         .in_bytes = count * lgf_link_block_size(link),
+                                         .out = frames,
+                                         .out_bytes = count * lgf_link_frame_size(link)};
+    /* Where the quick way can't start, the drivers say why. */
+    if (RARELY(!goes_by_packets(link) || is_busy(&link->cipher) || lgf_dma_check_buffers(&all) ||
+               lgf_dma_take()))
+        return receive_each(link, frames, blocks, count, results);
+    return receive_packets(link, frames, blocks, count, results);
 }

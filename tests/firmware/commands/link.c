@@ -2,7 +2,10 @@
 
 #include "lib/link.h"
 
+#include <generated/csr.h>
+#include <irq.h>
 #include <string.h>
+#include <system.h>
 
 #include "shell/shell.h"
 
@@ -12,7 +15,34 @@ static const uint8_t *last_iv(void) {
     return shell_accept("new") ? LGF_LINK_NEW_KEY : shell_sized_bytes("IV", LGF_LINK_IV_SIZE);
 }
 
-/* test_link send|receive KEY INPUT [LAST_SENT LAST_RECEIVED] [mask MASK] [ocf] [fecf] [in_place] */
+static const uint8_t *watched;
+static volatile bool seen;
+
+static void on_timer(void) {
+    flush_cpu_dcache();
+    seen |= !memcmp(watched, "open", 4);
+    timer0_ev_pending_write(1);
+}
+
+/* An interrupt handler looks there again and again, until this is given NULL. */
+static void watch(const uint8_t *place) {
+    enum { PERIOD = 600 };
+    irq_setie(0);
+    watched = place;
+    machine_interrupt_handler = place ? on_timer : NULL;
+    timer0_en_write(0);
+    timer0_load_write(PERIOD);
+    timer0_reload_write(PERIOD);
+    timer0_ev_pending_write(1);
+    timer0_ev_enable_write(!!place);
+    timer0_en_write(!!place);
+    irq_setmask(!!place << TIMER0_INTERRUPT);
+    lgf_init();
+    irq_setie(!!place);
+}
+
+/* test_link send|receive KEY INPUT [LAST_SENT LAST_RECEIVED] [mask MASK] [ocf] [fecf] [in_place]
+ *           [unheld] [unattached] [watch] */
 static void call(void) {
     struct lgf_link link = LGF_LINK_FIRST;
     bool receives = shell_choice("operation", "send|receive");
@@ -31,8 +61,16 @@ static void call(void) {
     uint8_t *out = shell_accept("in_place") ? in : memset(shell_alloc(out_size), 0xee, out_size);
     int *results = shell_alloc(count * sizeof *results);
     shell_check(lgf_aesgcm_set_key(&link.cipher, key, 32));
-    printf("code: %d\n", receives ? lgf_link_receive(&link, out, in, count, results)
-                                  : lgf_link_send(&link, out, in, count));
+    if (shell_accept("unheld"))
+        link.cipher.hold_bytes = 0;
+    if (shell_accept("unattached"))
+        link.cipher.sink = link.cipher.source = 0;
+    seen = false;
+    watch(shell_accept("watch") ? out + LGF_LINK_PAYLOAD_OFFSET + 8 : NULL);
+    int code = receives ? lgf_link_receive(&link, out, in, count, results)
+                        : lgf_link_send(&link, out, in, count);
+    watch(NULL);
+    printf("code: %d\nseen: %d\n", code, seen);
     lgf_aesgcm_wipe(&link.cipher);
     shell_print_bytes("input", in, size);
     shell_print_bytes("output", out, out_size);
