@@ -46,6 +46,7 @@ $(FOR_SIZE:%=%.c.o): CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
 LONG_CALLS := rs rs16 nand narrow/setup narrow/rs_long_division
 LONG_CALLS += $(addprefix wide/,bch binary_% explicit exponents roots setup symbol_division)
 $(filter $(LONG_CALLS:%=lib/codes/%.c.o),$(OBJECTS)): CFLAGS += -msave-restore
+lib/link/link.c.o: CFLAGS += -msave-restore
 # The study's time is in its kernels, which are assembly.
 $(patsubst %,studies/radix/%.c.o,command csidh): CFLAGS += -Os -msave-restore
 $(OBJECTS): CFLAGS += $(call job_flag,$(@:.o=)) $(call omission_flags,$(@:.o=))

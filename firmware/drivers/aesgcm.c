@@ -96,10 +96,9 @@ static STEP int by_dma(const struct lgf_aesgcm *core, uint8_t *out, const uint8_
                                               .source = core->source,
                                               .out = out,
                                               .out_bytes = out ? whole : 0};
-    if (RARELY(!core->sink || !core->source || lgf_dma_check_buffers(&transfer) || lgf_dma_take()))
+    if (RARELY(!core->sink || !core->source || lgf_dma_reserve_vouched(&transfer)))
         return by_port(base, out, in, size);
-    int error = lgf_dma_await(lgf_dma_begin(&transfer), out);
-    lgf_dma_acknowledge();
+    int error = lgf_dma_run_vouched(&transfer, out);
     if (RARELY(error))
         return lgf_aesgcm_abandon(core, error);
     return size == whole ? LGF_OK : by_port(base, out ? out + whole : NULL, in + whole, size % 4);

@@ -5,10 +5,8 @@
 /* A job of one word is short enough for calls to show, so they go, unless memory is short. */
 #ifdef __OPTIMIZE_SIZE__
 #define STEP static
-#define INLINES_DMA false
 #else
 #define STEP INLINE
-#define INLINES_DMA LGF_HAS_DMA
 #endif
 
 #define ASK(base, OPERATION) LGF_BUS_ASK(base, LGF_FEC_OP_##OPERATION, 0, 0, 0)
@@ -131,17 +129,12 @@ STEP void read_statuses(int32_t *results, size_t count) {
 /* A job that is waited for raises no interrupt, whose handler might collect it first. It empties
  * the data cache, so what follows it needs little from memory. */
 STEP int run(const struct lgf_fec *fec, const struct lgf_dma_transfer *transfer, bool decoding) {
-    int error = INLINES_DMA ? lgf_dma_check_buffers(transfer) : LGF_OK;
-    if (RARELY(error) || RARELY(error = INLINES_DMA ? lgf_dma_take() : lgf_dma_reserve(transfer)))
+    int error = lgf_dma_reserve_vouched(transfer);
+    if (RARELY(error))
         return error;
     uintptr_t base = fec->base;
     uint32_t failures = decoding ? ASK(base, FAILURES) : 0;
-    if (INLINES_DMA) {
-        error = lgf_dma_await(lgf_dma_begin(transfer), true);
-        lgf_dma_acknowledge();
-    } else {
-        error = lgf_dma_run_reserved(transfer);
-    }
+    error = lgf_dma_run_vouched(transfer, true);
     if (RARELY(error))
         return lgf_fec_abandon(fec, decoding, error);
     read_statuses((int32_t *)transfer->statuses, transfer->status_count);

@@ -43,7 +43,8 @@ INLINE bool in_memory(const void *buffer, size_t bytes, bool written) {
     return false;
 }
 
-INLINE bool words_in_memory(const uint32_t *words, size_t count, bool written) {
+static __attribute__((noinline, unused)) bool words_in_memory(const uint32_t *words, size_t count,
+                                                              bool written) {
     return (uintptr_t)words % 4 == 0 && count <= SIZE_MAX / 4 &&
            in_memory(words, 4 * count, written);
 }
@@ -248,3 +249,20 @@ INLINE void lgf_dma_acknowledge(void) {
     /* Stores are posted. Reading waits for that one, so the interrupt is low on return. */
     (void)STATE;
 }
+
+/* Without the engine, or where memory is short, the next two are the library's calls. */
+#if LGF_HAS_DMA && !defined(__OPTIMIZE_SIZE__)
+INLINE int lgf_dma_reserve_vouched(const struct lgf_dma_transfer *t) {
+    int error = lgf_dma_check_buffers(t);
+    return RARELY(error) ? error : lgf_dma_take();
+}
+
+INLINE int lgf_dma_run_vouched(const struct lgf_dma_transfer *t, bool writes) {
+    int error = lgf_dma_await(lgf_dma_begin(t), writes);
+    lgf_dma_acknowledge();
+    return error;
+}
+#else
+#define lgf_dma_reserve_vouched lgf_dma_reserve
+#define lgf_dma_run_vouched(t, writes) lgf_dma_run_reserved(t)
+#endif

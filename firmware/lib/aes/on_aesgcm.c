@@ -55,7 +55,8 @@ int lgf_aes_on_aesgcm_open(const struct lgf_gcm_key *key, uint8_t *plaintext, co
     return error == LGF_AESGCM_FORGED ? LGF_GCM_FORGED : error;
 }
 
-static const uint32_t zeros[BUFFER / 4];
+/* As a constant, it would take room in the image. */
+static uint32_t zeros[BUFFER / 4] __attribute__((section(".bss.zeros")));
 
 INLINE void put_block(const uint32_t block[4]) {
 #pragma GCC unroll 4

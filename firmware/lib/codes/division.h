@@ -15,6 +15,13 @@ LGF_STEP uint32_t lgf_loaded(uint32_t value) {
     return value;
 }
 
+/* With -msave-restore, a function shares the code that saves registers only if it saves `ra`. */
+LGF_STEP void lgf_share_prologue(void) {
+#ifdef __riscv
+    __asm__ volatile("" : : : "ra");
+#endif
+}
+
 LGF_STEP uint32_t lgf_product(bool binary, uint32_t a, uint32_t b) {
     return binary ? lgf_simd_op_clmul(a, b) : lgf_simd_op_conv(a, b);
 }

@@ -106,7 +106,7 @@ static int check(const struct lgf_link *link, const uint8_t *frames, const uint8
     return overlap && !in_place ? LGF_ERROR_RANGE : LGF_OK;
 }
 
-INLINE void read_words(uint32_t *words, const uint8_t *bytes, unsigned count) {
+static void read_words(uint32_t *words, const uint8_t *bytes, unsigned count) {
     for (unsigned i = 0; i < count; i++)
         words[i] = lgf_load_le32(bytes + 4 * i);
 }
@@ -210,8 +210,8 @@ INLINE int judge(struct lgf_link *link, int error, bool fresh, const uint32_t iv
 }
 
 /* By the drivers' own calls, which serve any frame with or without the engine. */
-static __attribute__((noinline)) int receive_in_place(struct lgf_link *link, uint8_t *frame,
-                                                      const uint8_t *block) {
+static __attribute__((noinline, cold)) int receive_in_place(struct lgf_link *link, uint8_t *frame,
+                                                            const uint8_t *block) {
     int32_t changes[MOST_DEPTH];
     int lost = lgf_fec_decode(&link->fec, frame, block, lgf_link_block_size(link), NULL, changes);
     if (lost || has_wrong_fecf(link, frame))
@@ -484,9 +484,9 @@ static __attribute__((noinline)) int receive_packets(struct lgf_link *link, uint
     return RARELY(error) ? abandon(link, error) : dropped;
 }
 
-static __attribute__((noinline)) int receive_each(struct lgf_link *link, uint8_t *frames,
-                                                  const uint8_t *blocks, size_t count,
-                                                  int *results) {
+static __attribute__((noinline, cold)) int receive_each(struct lgf_link *link, uint8_t *frames,
+                                                        const uint8_t *blocks, size_t count,
+                                                        int *results) {
     int dropped = 0, error = LGF_OK;
     for (size_t i = 0; i < count; i++) {
         uint8_t *frame = frames + i * lgf_link_frame_size(link);

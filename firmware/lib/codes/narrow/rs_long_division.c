@@ -11,6 +11,7 @@
 void lgf_rs_divide_long(const struct lgf_rs *code, uint32_t *rest, const lgf_aliased_word *data,
                         const lgf_aliased_word *end) {
     unsigned words = LGF_SYMBOL_WORDS(parity_of(code)), groups = (words + 3) / 4;
+    lgf_share_prologue();
     for (unsigned w = 0; w < 4 * groups; w++)
         rest[w] = 0;
     if (data == end)

@@ -178,6 +178,7 @@ typedef void taker(struct division *d, uint16_t *next, const uint16_t *end);
 /* A function each, as each needs nearly all the registers. */
 #define TAKER(name, step, ...)                                                                     \
     static void name(struct division *d, uint16_t *next, const uint16_t *end) {                    \
+        lgf_share_prologue();                                                                      \
         step(d, __VA_ARGS__, next, end);                                                           \
     }
 TAKER(take_few_pairs, take, true, false, false)
