@@ -113,7 +113,7 @@ _CONTENTS = {
         ),
         code_kib=72,
         data_kib=64,
-        omit=("bench",),
+        omit=("bench", "unrolled"),
     ),
     "secure": Preset(
         cores=(
