@@ -40,7 +40,9 @@ shell/commands/%.c.o shell/code_arguments.c.o shell/runtime/%.c.o shell/terminal
 # These run once for each code, or spend their time in the kernels that they call.
 lib/codes/narrow/setup.c.o lib/codes/rs16.c.o: CFLAGS += -Os
 lib/aes/gcm.c.o: CFLAGS += $(if $(filter aesgcm,$(CORES)),,-Os)
-FOR_SIZE := lib/codes/narrow/rs_long_division drivers/fec drivers/aesgcm lib/aes/gcm lib/aes/on_aesgcm
+FOR_SIZE := lib/codes/narrow/rs_long_division drivers/fec lib/aes/gcm lib/aes/on_aesgcm
+# The link sends each frame through this driver.
+FOR_SIZE += $(if $(filter link,$(OMIT)),drivers/aesgcm)
 $(FOR_SIZE:%=%.c.o): CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
 # Each call of these is long enough to share the code that saves registers.
 LONG_CALLS := rs rs16 nand narrow/setup narrow/rs_long_division

@@ -26,6 +26,7 @@ SECTIONS
 		*lib/aes/ctr.c.o(.text .text.*)
 		*lib/aes/on_aesgcm.c.o(.text.*crypt .text.use_*)
 		*lib/aes/on_aesgcm.c.o(.text.visit* .text.run_* .text.begin* .text.leave*)
+		*lib/link/*(.text.seal_frame* .text.read_words*)
 		*drivers/aesgcm.c.o(.text.by_* .text.*_move* .text.*_end* .text.*_begin*)
 		*drivers/aesgcm.c.o(.text.*_set_key .text.*_wipe .text.*_await)
 		*shell/commands/gcm.c.o(.text.run_timed*)
@@ -38,7 +39,6 @@ SECTIONS
 		*lib/link/*(.text.receive_packets*)
 		*lib/link/*(.text.read_verdict* .text.decrypt* .text.fecf*)
 		*drivers/fec.c.o(.text.*_await .text.lgf_fec_??code)
-		*lib/link/*(.text.seal_frame*)
 		*drivers/dma.c.o(.text.*_reserve .text.launch* .text.collect* .text.*_wait .text.*_start)
 		/* On simd, a message goes back and forth between these. */
 		*lib/aes/on_simd.c.o(.text .text.*)
