@@ -155,7 +155,13 @@ PRESETS = {  # on Artix-7
 _TOO_MUCH_FOR_ECP5 = ("ecdsa", "ed25519", "fec", "link", "nand", "sha2", "unrolled", "wide")
 _ON_THE_ULX3S = _CONTENTS | {
     "standard": replace(_CONTENTS["standard"], core_clk_freq=100_000_000, with_the_cpu=("gf2m",)),
-    "full": replace(_CONTENTS["full"], code_kib=256, data_kib=80, omit=_TOO_MUCH_FOR_ECP5),
+    "full": replace(
+        _CONTENTS["full"],
+        cores=tuple(core for core in _CONTENTS["full"].cores if core.name != "sha2"),
+        code_kib=256,
+        data_kib=80,
+        omit=_TOO_MUCH_FOR_ECP5,
+    ),
 }
 
 
