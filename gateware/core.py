@@ -76,6 +76,15 @@ class Core(ABC):
     def create(self) -> wiring.Component:
         """The hardware, with the ports of `signature`, in the `sync` domain."""
 
+    @property
+    def narrow(self) -> "Core":
+        """The same core with streams of a symbol a transfer, which is how firmware sees it."""
+        return self
+
+    def create_converter(self, stream: str) -> wiring.Component:
+        """A `sink` and a `source` that make the named stream into that of `narrow`."""
+        raise ValueError(f"{self.name} has no wide stream '{stream}' to convert")
+
     if not TYPE_CHECKING:  # which would then accept any attribute
 
         def __getattr__(self, name: str) -> Any:

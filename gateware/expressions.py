@@ -24,9 +24,9 @@ def delayed(m: Module, value: Value, cycles: int = 1) -> Value:
     return value
 
 
-def local_register(m: Module, control: Value) -> Signal:
+def local_register(m: Module, control: Value, *, resets: bool = False) -> Signal:
     """A copy that synthesis won't merge with its like, for one part of a wide datapath: a net that
     spanned all the parts would be slow, and hard to route."""
-    copy = Signal(len(control), reset_less=True, attrs={"keep": 1, "local_copy": 1})
+    copy = Signal(len(control), reset_less=not resets, attrs={"keep": 1, "local_copy": 1})
     m.d.sync += copy.eq(control)
     return copy

@@ -88,11 +88,11 @@ class Dma(LiteXModule):
     def attach(self, instance: CoreInstance, *streams: str) -> None:
         """Attaches the named streams, or else all but the wide ones. The others stay free for your
         own gateware."""
-        declared = {stream.name: stream for stream in instance.core.streams}
+        declared = {stream.name: stream for stream in instance.core.narrow.streams}
         if not declared:
             raise ValueError(f"{instance.name} has no streams to attach")
         for stream in streams or [name for name, each in declared.items() if each.for_dma]:
-            endpoint = instance.endpoint(stream, self._domain)
+            endpoint = instance.endpoint(stream, self._domain, narrow=True)
             attached = replace(declared[stream], name=attached_name(instance.name, stream))
             self._layout = replace(self._layout, streams=(*self._layout.streams, attached))
             self._nets |= stream_nets(attached, endpoint)

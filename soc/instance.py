@@ -1,8 +1,10 @@
 """One core in a LiteX SoC: its CSRs, its bus, its streams and its clock domain."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 from litex.gen import LiteXModule
 from litex.soc.interconnect.csr import CSRField, CSRStatus
@@ -14,6 +16,7 @@ from migen.genlib.cdc import MultiReg, PulseSynchronizer
 from litegf.gateware.core import Core
 from litegf.gateware.fabric.adapters.wishbone import bus_signature
 from litegf.gateware.fabric.port import STATUS_BITS, STATUS_MEANINGS, WORD_BITS
+from litegf.gateware.fabric.stream import Stream
 from litegf.soc.component import bus_nets, stream_nets, word_bus
 from litegf.soc.crossing import BusCrossing, StreamCrossing
 
@@ -46,15 +49,18 @@ class CoreInstance(LiteXModule):
         self.comb += [field.eq(self._flags[field.offset]) for field in self.status.fields.fields]
 
         self._taken: set[str] = set()
+        # Internal: each with its nets, by the name of its stream.
+        self.converters: dict[str, tuple[wiring.Component, dict[str, Any]]] = {}
         self._nets = self._control_nets()
         for stream in core.streams:
             endpoint = Endpoint(list(stream.fields.items()), name=f"{name}_{stream.name}")
             setattr(self, stream.name, endpoint)
             self._nets |= stream_nets(stream, endpoint)
 
-    def endpoint(self, stream: str, domain: str = "sys") -> Endpoint:
+    def endpoint(self, stream: str, domain: str = "sys", *, narrow: bool = False) -> Endpoint:
         """The named stream's endpoint in any clock domain, behind a FIFO if the core is in another.
 
+        With `narrow`, a stream of several lanes moves a symbol at a time, as the DMA needs.
         A stream has one other end, so it can be asked for once.
         """
         streams = {declared.name: declared for declared in self.core.streams}
@@ -65,17 +71,28 @@ class CoreInstance(LiteXModule):
         if stream in self._taken:
             raise ValueError(f"{self.name}'s stream '{stream}' is connected already")
         self._taken.add(stream)
-        own = getattr(self, stream)
+        own, declared = getattr(self, stream), streams[stream]
+        if narrow and declared not in self.core.narrow.streams:
+            wide, declared = declared, next(s for s in self.core.narrow.streams if s.name == stream)
+            own = self._converted(wide, declared)
         if domain == self.domain:
             return own
 
-        incoming = streams[stream].flow == In
+        incoming = declared.flow == In
         sender, receiver = (domain, self.domain) if incoming else (self.domain, domain)
-        layout = list(streams[stream].fields.items())
+        layout = list(declared.fields.items())
         fifo = StreamCrossing(layout, sender, receiver, f"{self.name}_{stream}")
         self.add_module(name=f"{stream}_crossing", module=fifo)
         self.comb += fifo.source.connect(own) if incoming else own.connect(fifo.sink)
         return fifo.sink if incoming else fifo.source
+
+    def _converted(self, wide: Stream, narrow: Stream) -> Endpoint:
+        endpoint = Endpoint(list(narrow.fields.items()), name=f"{self.name}_{wide.name}_narrow")
+        outer, inner = ("sink", "source") if wide.flow == In else ("source", "sink")
+        nets = stream_nets(replace(narrow, name=outer), endpoint)
+        nets |= stream_nets(replace(wide, name=inner), getattr(self, wide.name))
+        self.converters[wide.name] = self.core.create_converter(wide.name), nets
+        return endpoint
 
     @property
     def nets(self) -> Mapping[str, Any]:

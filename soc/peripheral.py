@@ -142,6 +142,11 @@ class _Cores(LiteXModule):
             self.specials += instantiate(
                 soc.platform, folder, f"litegf_{name}", peripheral, nets, instance.domain
             )
+            for stream, converter in instance.converters.items():
+                module = f"litegf_{name}_{stream}_converter"
+                self.specials += instantiate(
+                    soc.platform, folder, module, *converter, instance.domain, idles=False
+                )
 
         placements = [placement for placement, _ in self.members]
         if self.cpu_nets:

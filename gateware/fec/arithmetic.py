@@ -120,8 +120,7 @@ class Basis:
         """What `matrix` gives for 1."""
         return sum(1 << i * (self.bits + 1) for i in range(self.bits))
 
-    def reciprocal(self, m: Module, value: Value, enable: Value) -> Signal:
-        """1 / `value`, or 0 for 0, from a table: it is there two cycles after `enable`."""
+    def _reciprocals(self) -> list[int]:
         code = self.code
         primitive = getattr(code, "generator", 2)
         step, powers = self.scaling(primitive), [1]
@@ -130,7 +129,26 @@ class Basis:
         table = [0] * (code.order + 1)
         for exponent, power in enumerate(powers):
             table[power] = powers[-exponent]
+        return table
 
+    def reciprocal_matrix(self, m: Module, value: Value) -> Value:
+        """The `matrix` of 1 / `value`, two cycles later, from a block RAM and with no LUTs."""
+        rows = [row for element in self.leave for row in self.rows(element)]
+        distinct = sorted(set(rows))
+        table = [
+            sum((row & entry).bit_count() % 2 << i for i, row in enumerate(distinct))
+            for entry in self._reciprocals()
+        ]
+        memory = Memory(shape=len(distinct), depth=len(table), init=table)
+        m.submodules.reciprocals = memory
+        port, entries = memory.read_port(), Signal(len(distinct))
+        m.d.comb += port.addr.eq(value)
+        m.d.sync += entries.eq(port.data)
+        return Cat(entries[distinct.index(row)] for row in rows)
+
+    def reciprocal(self, m: Module, value: Value, enable: Value) -> Signal:
+        """1 / `value`, or 0 for 0, from a table: it is there two cycles after `enable`."""
+        table = self._reciprocals()
         # Up to four LUTs hold a bit of the table, and one more chooses among them a cycle later.
         # A larger table is block RAM, which needs that cycle for its register.
         early = LUT_INPUTS if LUT_INPUTS < self.bits <= LUT_INPUTS + 2 else self.bits

@@ -11,12 +11,19 @@ from amaranth.utils import ceil_log2
 from litegf.gateware.fec.arithmetic import split
 from litegf.gateware.fec.framing import copy, count, moves, packets
 
-# From a word's last correction to its first symbol on `source`.
+# From a word's last correction to its first symbol on `source`. Several lanes take one more.
 BUFFER_LATENCY = 4
 
 
 def store(
-    m: Module, name: str, value: Value, *, at: Value, when: Value, read: Value, en: Value | None
+    m: Module,
+    name: str,
+    value: Value,
+    *,
+    at: Value,
+    when: Value,
+    read: Value,
+    en: Value | None = None,
 ) -> Value:
     """A memory with one port to write `value`, and one that gives what is at `read`.
 
@@ -69,6 +76,10 @@ class WordBuffer(wiring.Component):
     `last` the verdict. It never stalls, since a word keeps its slot until it has left. A word that
     has failed, or is malformed, leaves as it came.
 
+    With several `lanes`, as many words of one length lie side by side, each with its own verdict.
+    `others` are the corrections of all but the first lane, whose own must be the last to end. Above
+    the symbols, `data` has `extra_bits` that just pass through.
+
     Reading has four stages, which stall together: the address, the memories, a register that gives
     block RAM a cycle to itself, and the corrected symbol.
     """
@@ -80,15 +91,20 @@ class WordBuffer(wiring.Component):
         errors_bits: int,
         slots: int,
         notes: Mapping[str, int] | None = None,
+        *,
+        lanes: int = 1,
+        extra_bits: int = 0,
     ) -> None:
-        self._slot_bits = ceil_log2(slots)
+        self._slot_bits, self._errors_bits = ceil_log2(slots), errors_bits
         self._notes = {"malformed": 1, **(notes or {})}
-        word, row_bits = {"data": symbol_bits, **self._notes}, ceil_log2(rows)
+        word, row_bits = {"data": lanes * symbol_bits + extra_bits, **self._notes}, ceil_log2(rows)
+        verdicts = {"failed": lanes, "errors": lanes * errors_bits}
         super().__init__(
             {
                 "sink": In(packets({**word, "row": row_bits, "end": row_bits})),
                 "corrections": In(corrections(symbol_bits, rows, errors_bits)),
-                "source": Out(packets({**word, "failed": 1, "errors": errors_bits, "first": 1})),
+                "others": In(corrections(symbol_bits, rows, errors_bits)).array(lanes - 1),
+                "source": Out(packets({**word, **verdicts, "first": 1})),
             }
         )
 
@@ -106,25 +122,43 @@ class WordBuffer(wiring.Component):
         m.d.comb += copy(arrival, sink.p)
         slot = reading[:-1]
         word = arrival.shape()(
-            store(m, "words", arrival.as_value(), at=filling, when=filled, read=slot, en=None)
+            store(m, "words", arrival.as_value(), at=filling, when=filled, read=slot)
         )
-        verdict = Cat(fixes.p.failed, fixes.p.errors)
-        verdict = store(m, "verdicts", verdict, at=searching[:-1], when=judged, read=slot, en=None)
-        symbol, fix = (
-            store(m, name, value, at=at, when=when, read=Cat(row, slot), en=fetch)
+        # Each lane's name, corrections, slot and end of a word.
+        lanes = [("", fixes, searching[:-1], judged)]
+        for number, other in enumerate(self.others, start=1):
+            own_slot, ends = Signal.like(filling), other.valid & other.p.last
+            with m.If(ends):
+                m.d.sync += own_slot.eq(own_slot + 1)
+            lanes.append((f"lane{number}_", other, own_slot, ends))
+        verdicts = [
+            store(m, f"{name}verdicts", Cat(c.p.failed, c.p.errors), at=at, when=ends, read=slot)
+            for name, c, at, ends in lanes
+        ]
+        # A read that isn't needed does no harm, and so many memories need an early enable.
+        reads = advance if self.others else fetch
+        symbol, *by_lane = (
+            store(m, name, value, at=at, when=when, read=Cat(row, slot), en=reads)
             for name, value, at, when in (
                 ("symbols", sink.p.data, Cat(sink.p.row, filling), moves(sink)),
-                ("fixes", fixes.p.value, Cat(fixes.p.row, searching[:-1]), fixes.valid),
+                *(
+                    (f"{name}fixes", c.p.value, Cat(c.p.row, at), c.valid)
+                    for name, c, at, _ in lanes
+                ),
             )
         )
+        fix = Cat(by_lane)
 
         held = Signal(self._slot_bits + 1)
+        has_word, at_end = searching != reading, row == word.end
+        if self.others:
+            has_word, at_end = self._foreseen(m, word.end, filling, searching, filled, fetch)
         m.d.comb += [
             sink.ready.eq(~held[-1]),
             advance.eq(~source.valid | source.ready),
-            fetch.eq(advance & (searching != reading)),
+            fetch.eq(advance & has_word),
             filled.eq(moves(sink) & sink.p.last),
-            emptied.eq(fetch & (row == word.end)),
+            emptied.eq(fetch & at_end),
         ]
         with m.If(filled != emptied):
             m.d.sync += held.eq(held + Cat(1, emptied.replicate(self._slot_bits)))
@@ -134,25 +168,58 @@ class WordBuffer(wiring.Component):
         count(m, row, step=fetch, clear=emptied)
 
         fetched, beside = Signal(), Signal(source.p.shape(), init={"last": 1})
+        judgement = [
+            beside.failed.eq(Cat(verdict[0] | word.malformed for verdict in verdicts)),
+            beside.errors.eq(Cat(verdict[1:] for verdict in verdicts)),
+        ]
         with m.If(fetch):
             m.d.sync += [
                 *copy(beside, word),
-                beside.failed.eq(verdict[0] | word.malformed),
-                beside.errors.eq(verdict[1:]),
+                *([] if self.others else judgement),
                 beside.first.eq(beside.last),
-                beside.last.eq(row == word.end),
+                beside.last.eq(at_end),
             ]
+        if self.others:
+            with m.If(reads):
+                m.d.sync += judgement
         settled, received, change = Signal(), Signal(source.p.shape()), Signal.like(fix)
         with m.If(advance):
             m.d.sync += [fetched.eq(fetch), settled.eq(fetched), source.valid.eq(settled)]
         with m.If(advance & fetched):
             m.d.sync += [received.eq(beside), received.data.eq(symbol), change.eq(fix)]
-        with m.If(advance & fetched & beside.failed):
-            m.d.sync += [received.errors.eq(0), change.eq(0)]
+        for lane, failed in enumerate(beside.failed):
+            with m.If(advance & fetched & failed):
+                m.d.sync += [
+                    split(received.errors, self._errors_bits)[lane].eq(0),
+                    split(change, len(fixes.p.value))[lane].eq(0),
+                ]
         self._overrule(m, advance & fetched, beside, received, change)
         with m.If(advance & settled):
             m.d.sync += [source.p.eq(received), source.p.data.eq(received.data ^ change)]
         return m
+
+    def _foreseen(
+        self,
+        m: Module,
+        end: Value,
+        filling: Value,
+        searching: Value,
+        filled: Value,
+        fetch: Value,
+    ) -> tuple[Value, Value]:
+        """Whether a word can be read, and if its next row is its last, as registers: the lanes'
+        memories lie too far apart for a stall to pass through those comparisons too."""
+        has_word, at_end, rows_read = Signal(), Signal(), Signal(len(end), init=1)
+        coming = Signal.like(searching)  # the slot after the one being read
+        is_short = self.sink.p.end == 0
+        is_short = store(m, "short", is_short, at=filling, when=filled, read=coming[:-1])
+        with m.If(~has_word | fetch & at_end):
+            m.d.sync += [has_word.eq(searching != coming), at_end.eq(is_short), rows_read.eq(1)]
+            with m.If(searching != coming):
+                m.d.sync += coming.eq(coming + 1)
+        with m.Elif(fetch):
+            m.d.sync += [at_end.eq(rows_read == end), rows_read.eq(rows_read + 1)]
+        return has_word, at_end
 
     def _overrule(
         self, m: Module, when: Value, word: data.View, given: data.View, change: Signal

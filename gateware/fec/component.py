@@ -6,32 +6,36 @@
 
 The units in `rs/` and `bch/` describe their own pipelines. A symbol that leaves one in cycle 0 is
 noted in cycle 1, and shows in the counters from cycle 2. The port takes a request in cycle 0, reads
-a counter in cycle 1, and responds in cycle 2.
+a counter in cycle 1, and responds in cycle 2. With several lanes, adding up their verdicts takes
+`TALLY_CYCLES` more.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from amaranth import Cat, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import stream, wiring
 
 from litegf.gateware.core import Core
+from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.frontend import Frontend
 from litegf.gateware.fabric.port import WORD_BITS, Operation
 from litegf.gateware.fec import operations
+from litegf.gateware.fec.arithmetic import split
 from litegf.gateware.fec.framing import moves
-from litegf.gateware.fec.streams import Unit
+from litegf.gateware.fec.streams import Row, Unit
 
 # Far more blocks than any unit has room for.
 HELD_BITS = 6
+TALLY_CYCLES = 2
 
 
 class Codec(wiring.Component):
     """Adds no register to the streams, so it is as fast as its units."""
 
-    def __init__(self, core: Core, units: Mapping[str, Unit], depth: int) -> None:
+    def __init__(self, core: Core, units: Mapping[str, Unit], row: Row) -> None:
         self._core = core
         self._units = units  # by the prefix of their streams' names
-        self._depth = depth
+        self._row = row
         super().__init__(core.signature)
 
     def elaborate(self, platform: object) -> Module:
@@ -53,6 +57,8 @@ class Codec(wiring.Component):
                 steps[operations.ENCODED] = moves(source) & source.p.last
             else:
                 steps |= {**self._verdicts(m, source, clear), operations.CYCLES: holding[-1]}
+                if self._row.lanes > 1:
+                    holding.append(_lingers(m, holding[-1], clear))
 
         for operation, step in steps.items():
             # The register keeps the adder out of the stream's own paths.
@@ -73,20 +79,44 @@ class Codec(wiring.Component):
     ) -> dict[Operation, Value]:
         """What this cycle adds to the counters. A codeword counts with its first symbol."""
         opens = source.p.first
-        if self._depth > 1:
+        if self._row.depth > 1:
             opens = source.p.report
-            reported = Signal(range(self._depth + 1))
-            m.d.comb += opens.eq(reported != self._depth)
+            reported = Signal(range(self._row.transfers + 1))
+            m.d.comb += opens.eq(reported != self._row.transfers)
             with m.If(clear | moves(source) & source.p.last):
                 m.d.sync += reported.eq(0)
             with m.Elif(moves(source) & opens):
                 m.d.sync += reported.eq(reported + 1)
-        counts = moves(source) & opens
+        counts, lanes = moves(source) & opens, self._row.lanes
+        if lanes == 1:
+            return {
+                operations.WORDS: counts,
+                operations.CORRECTIONS: Mux(counts, source.p.errors, 0),
+                operations.FAILURES: counts & source.p.failed,
+            }
+        used = [counts & source.p.spare.matches(*range(lanes - lane)) for lane in range(lanes)]
+        errors = zip(used, split(source.p.errors, len(source.p.errors) // lanes), strict=True)
         return {
-            operations.WORDS: counts,
-            operations.CORRECTIONS: Mux(counts, source.p.errors, 0),
-            operations.FAILURES: counts & source.p.failed,
+            operations.WORDS: _tally(m, used),
+            operations.CORRECTIONS: _tally(m, [Mux(lane, each, 0) for lane, each in errors]),
+            operations.FAILURES: _tally(m, list(Cat(used) & source.p.failed)),
         }
+
+
+def _tally(m: Module, amounts: Sequence[Value]) -> Value:
+    """Their sum, `TALLY_CYCLES` later. No more than four are added in a cycle."""
+    for _ in range(TALLY_CYCLES):
+        held = [delayed(m, amount) for amount in amounts]
+        amounts = [sum(held[i + 1 : i + 4], held[i]) for i in range(0, len(held), 4)]
+    (total,) = amounts
+    return total
+
+
+def _lingers(m: Module, holding: Value, clear: Value) -> Value:
+    """High until the tallies have reached the counters."""
+    lately = Signal(TALLY_CYCLES)
+    m.d.sync += lately.eq(Mux(clear, 0, Cat(holding, lately)))
+    return lately.any()
 
 
 def _holds_a_block(m: Module, unit: Unit, clear: Value) -> Value:

@@ -8,7 +8,7 @@ from amaranth.lib import stream
 from litegf.gateware.catalogue.codes import Code
 from litegf.gateware.fec.arithmetic import Map, map_each
 from litegf.gateware.fec.framing import Framer, count, join
-from litegf.gateware.fec.streams import Unit, encoder_streams
+from litegf.gateware.fec.streams import Row, Unit, encoder_streams
 
 
 class Divider(Unit):
@@ -24,17 +24,23 @@ class Divider(Unit):
 
     latency = 2
 
-    def __init__(self, code: Code, taps: Sequence[Map], *, depth: int = 1, blank: int = 0) -> None:
-        self._code, self._taps, self._depth, self._blank = code, taps, depth, blank
-        super().__init__(encoder_streams(code))
+    def __init__(
+        self, code: Code, taps: Sequence[Map], *, depth: int = 1, lanes: int = 1, blank: int = 0
+    ) -> None:
+        self._code, self._taps, self._blank, self._row = code, taps, blank, Row(depth, lanes)
+        self._depth = self._row.transfers  # of each lane
+        super().__init__(encoder_streams(code, lanes))
 
     def _malformed(self, m: Module, framed: stream.Interface) -> Value:
+        if self._row.lanes > 1:
+            return framed.p.malformed | self._row.is_cut(framed.p.spare)
         return framed.p.malformed
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        taps, bits, source = self._taps, self._code.symbol_bits, self.source
-        framer = Framer({"data": bits}, self._code.data_symbols, depth=self._depth)
+        taps, bits, source, lanes = self._taps, len(self.sink.p.data), self.source, self._row.lanes
+        fields = encoder_streams(self._code, lanes)[0].fields
+        framer = Framer(fields, self._code.data_symbols, depth=self._depth)
         m.submodules.framer = framer
         join(m, self.sink, framer.sink)
         framed = framer.source
@@ -61,8 +67,9 @@ class Divider(Unit):
             m.d.sync += source.valid.eq(step)
         with m.If(step):
             shifted = Cat(Const(self._blank, bits), oldest[:-bits])
+            of_each_lane = [tap for tap in taps for _ in range(lanes)]
             m.d.sync += [
-                remainders[0].eq(shifted ^ map_each(taps, feedback.replicate(len(taps)))),
+                remainders[0].eq(shifted ^ map_each(of_each_lane, feedback.replicate(len(taps)))),
                 Cat(remainders[1:]).eq(Cat(remainders[:-1])),
                 in_parity.eq(Mux(in_parity, ~ends, framed.p.last)),
                 opens.eq(ends),
@@ -72,4 +79,14 @@ class Divider(Unit):
             ]
             with m.If(~in_parity):
                 m.d.sync += source.p.malformed.eq(framed.p.last & malformed)
+            if lanes > 1:
+                self._mark_spare_lanes(m, framed.p.spare, in_parity)
         return m
+
+    def _mark_spare_lanes(self, m: Module, of_data: Value, in_parity: Value) -> None:
+        """A row of the parity has the spare lanes of the row before it."""
+        padded = Signal(self._depth)  # each of the latest transfers, the oldest highest
+        m.d.sync += [
+            padded.eq(Cat(Mux(in_parity, padded[-1], of_data.any()), padded)),
+            self.source.p.spare.eq(Mux(in_parity, Mux(padded[-1], self._row.spare, 0), of_data)),
+        ]

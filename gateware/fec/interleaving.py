@@ -69,6 +69,8 @@ class _Banks:
 class Deinterleaver(wiring.Component):
     """Gives `depth` words of one length for each block, with `fields` beside each symbol.
 
+    A `malformed` among them counts beside a block's last symbol, as the `Framer` has it.
+
     Where a malformed block's last row is not full, the words end in symbols of no meaning.
     """
 
@@ -98,11 +100,12 @@ class Deinterleaver(wiring.Component):
         ]
         count(m, banks.row, step=banks.fetch, clear=banks.fetch & ends_word)
         count(m, banks.column, step=banks.fetch & ends_word, clear=banks.emptied)
+        carried = [name for name in self._fields if name != "malformed"]
         banks.carry(
-            Cat(framed.p[name] for name in self._fields),
+            Cat(framed.p[name] for name in carried),
             Cat(framed.p.column, framed.p.row),
             moves(framed),
-            Cat(self.source.p[name] for name in self._fields),
+            Cat(self.source.p[name] for name in carried),
         )
         return m
 
@@ -110,9 +113,8 @@ class Deinterleaver(wiring.Component):
 class Interleaver(wiring.Component):
     """Makes a block of every `depth` decoded words, with its word's status beside each symbol."""
 
-    def __init__(self, symbol_bits: int, errors_bits: int, rows: int, depth: int) -> None:
+    def __init__(self, fields: Mapping[str, int], rows: int, depth: int) -> None:
         self._rows, self._depth = rows, depth
-        fields = {"data": symbol_bits, "failed": 1, "malformed": 1, "errors": errors_bits}
         super().__init__(
             {
                 "sink": In(packets({**fields, **word_notes(depth)})),
@@ -134,7 +136,6 @@ class Interleaver(wiring.Component):
             at=Cat(column, banks.writing),
             when=next_word,
             read=Cat(banks.column, banks.reading),
-            en=None,
         )
 
         shape, opens = banks.shape, Signal(init=1)

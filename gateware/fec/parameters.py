@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from amaranth.lib import wiring
 from amaranth.lib.data import StructLayout
+from amaranth.lib.wiring import In
 
 from litegf.gateware.catalogue.codes import (
     Bch,
@@ -16,10 +17,11 @@ from litegf.gateware.catalogue.codes import (
 )
 from litegf.gateware.core import Constant, Core, option
 from litegf.gateware.fabric.stream import Stream
+from litegf.gateware.fabric.width import Gather, Scatter
 from litegf.gateware.fec import bch, rs
 from litegf.gateware.fec.component import Codec
 from litegf.gateware.fec.operations import OPERATIONS
-from litegf.gateware.fec.streams import MAX_DEPTH, decoder_streams, encoder_streams
+from litegf.gateware.fec.streams import MAX_DEPTH, MAX_LANES, Row, decoder_streams, encoder_streams
 
 MAX_SYMBOL_BITS = 12
 _TEST_SYMBOLS = 16  # of data, in the self-test's codeword
@@ -39,6 +41,9 @@ class Fec(Core):
         "g709", "a preset, `n=255,k=239,poly=11d`, `bch,n=31,k=21,poly=25` or NAND's `m=13,t=8`"
     )
     depth: int = option(1, f"Reed-Solomon codewords interleaved in a block, up to {MAX_DEPTH}")
+    lanes: int = option(
+        1, f"Reed-Solomon symbols that a stream moves in a cycle, up to {MAX_LANES}"
+    )
     erasures: bool = option(False, "take a flag beside each doubtful Reed-Solomon symbol")
     units: str = option("both", "`encoder`, `decoder` or `both`", parse=str.lower)
     keep_parity: bool = option(False, "the decoder gives whole codewords, not the data alone")
@@ -56,6 +61,10 @@ class Fec(Core):
             raise ValueError(f"depth is {self.depth}; it must be from 1 to {MAX_DEPTH}")
         if not isinstance(code, ReedSolomon) and (self.depth > 1 or self.erasures):
             raise ValueError(f"depth and erasures are for Reed-Solomon codes, and {code} is binary")
+        if not 1 <= self.lanes <= MAX_LANES:
+            raise ValueError(f"lanes is {self.lanes}; it must be from 1 to {MAX_LANES}")
+        if not isinstance(code, ReedSolomon) and self.lanes > 1:
+            raise ValueError(f"lanes are for Reed-Solomon codes, and {code} is binary")
         if code.symbol_bits > MAX_SYMBOL_BITS:
             raise ValueError(
                 f"a Reed-Solomon symbol has up to {MAX_SYMBOL_BITS} bits, not {code.symbol_bits}; "
@@ -83,10 +92,13 @@ class Fec(Core):
 
     @property
     def streams(self) -> tuple[Stream, ...]:
-        sink, source = decoder_streams(self.parsed_code, self.erasures)
+        sink, source = decoder_streams(self.parsed_code, self.erasures, self.lanes)
         if self.depth > 1:
             source = replace(source, sideband=(*source.sideband, ("report", 1)))
-        pairs = {"encoder": encoder_streams(self.parsed_code), "decoder": (sink, source)}
+        pairs = {
+            "encoder": encoder_streams(self.parsed_code, self.lanes),
+            "decoder": (sink, source),
+        }
         return tuple(
             replace(stream, name=f"{unit}_{stream.name}")
             for unit in _UNITS[self.units]
@@ -98,9 +110,20 @@ class Fec(Core):
         return 1
 
     def create(self) -> wiring.Component:
-        return Codec(
-            self, {unit: self.create_unit(unit) for unit in _UNITS[self.units]}, self.depth
-        )
+        units = {unit: self.create_unit(unit) for unit in _UNITS[self.units]}
+        return Codec(self, units, Row(self.depth, self.lanes))
+
+    @property
+    def narrow(self) -> "Fec":
+        return replace(self, lanes=1)
+
+    def create_converter(self, stream: str) -> wiring.Component:
+        if self.lanes > 1:
+            for wide, narrow in zip(self.streams, self.narrow.streams, strict=True):
+                if wide.name == stream:
+                    is_sink = wide.flow == In
+                    return Gather(narrow, wide, self.depth) if is_sink else Scatter(wide, narrow)
+        return super().create_converter(stream)
 
     def create_unit(self, unit: str) -> wiring.Component:
         """The `encoder` or the `decoder` alone: a `sink` and a `source`, with no port."""
@@ -110,8 +133,8 @@ class Fec(Core):
         if not isinstance(code, ReedSolomon):
             return bch.Encoder(code) if unit == "encoder" else bch.Decoder(code, self.keep_parity)
         if unit == "encoder":
-            return rs.Encoder(code, self.depth)
-        return rs.Decoder(code, self.depth, self.erasures, self.keep_parity)
+            return rs.Encoder(code, self.depth, self.lanes)
+        return rs.Decoder(code, self.depth, self.erasures, self.keep_parity, self.lanes)
 
     def constants(self) -> Mapping[str, Constant]:
         code = self.parsed_code

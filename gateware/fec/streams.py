@@ -21,31 +21,70 @@ status of that symbol's codeword:
 
 The bits that fill a binary code's last parity bytes are no part of its word. A decoder ignores
 them, and they pass unchanged. A NAND sector that reads as blank becomes all ones, those bits too.
+
+With several *lanes*, a transfer has a symbol for each, the first lowest, and so have `erased`,
+`failed` and `errors`. A row of a block is then whole transfers, and so a block has `depth`
+codewords rounded up to a multiple of the lanes. To send just `depth`, set `spare` to the lanes left
+over in each row's last transfer; it comes out in the same places. A block that ends on any other
+`spare` but 0 is malformed, and may come out longer or shorter than it would with one lane.
 """
 
-from amaranth import Signal
+from typing import NamedTuple
+
+from amaranth import Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
+from amaranth.utils import ceil_log2
 
 from litegf.gateware.catalogue.codes import Code
 from litegf.gateware.fabric.stream import Stream
 
-MAX_DEPTH = 8
+MAX_DEPTH = 16
+MAX_LANES = 16
 
 
-def encoder_streams(code: Code) -> tuple[Stream, Stream]:
+class Row(NamedTuple):
+    """How a symbol from each of a block's codewords lies in transfers."""
+
+    depth: int
+    lanes: int
+
+    @property
+    def transfers(self) -> int:
+        return -(-self.depth // self.lanes)
+
+    @property
+    def spare(self) -> int:
+        """The lanes that `depth` codewords leave over in its last transfer."""
+        return -self.depth % self.lanes
+
+    def is_cut(self, spare: Value) -> Value:
+        """Whether a transfer with this `spare` can't be a row's last."""
+        return ~spare.matches(0, self.spare)
+
+
+def _spare(lanes: int) -> tuple[tuple[str, int], ...]:
+    return (("spare", ceil_log2(lanes)),) * (lanes > 1)
+
+
+def encoder_streams(code: Code, lanes: int = 1) -> tuple[Stream, Stream]:
+    bits = lanes * code.symbol_bits
     return (
-        Stream("sink", In, code.symbol_bits, "The data to encode"),
-        Stream("source", Out, code.symbol_bits, "The data, then the parity", (("malformed", 1),)),
+        Stream("sink", In, bits, "The data to encode", _spare(lanes)),
+        Stream(
+            "source", Out, bits, "The data, then the parity", (("malformed", 1), *_spare(lanes))
+        ),
     )
 
 
-def decoder_streams(code: Code, erasures: bool = False) -> tuple[Stream, Stream]:
-    most_changed = code.parity_symbols if erasures else code.radius
-    status = (("failed", 1), ("malformed", 1), ("errors", max(1, most_changed.bit_length())))
+def decoder_streams(code: Code, erasures: bool = False, lanes: int = 1) -> tuple[Stream, Stream]:
+    bits, most_changed = lanes * code.symbol_bits, code.parity_symbols if erasures else code.radius
+    errors_bits = lanes * max(1, most_changed.bit_length())
+    flags = (("erased", lanes),) * erasures
+    status = (("failed", lanes), ("malformed", 1), ("errors", errors_bits))
     return (
-        Stream("sink", In, code.symbol_bits, "The received words", (("erased", 1),) * erasures),
-        Stream("source", Out, code.symbol_bits, "The corrected data", status),
+        Stream("sink", In, bits, "The received words", flags + _spare(lanes)),
+        Stream("source", Out, bits, "The corrected data", status + _spare(lanes)),
     )
 
 

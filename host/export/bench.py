@@ -16,6 +16,8 @@ from litegf.gateware.fabric.stream import Stream
 _CLOCKS = {"clk": "clock", "aclk": "clock", "rst": "resetting", "reset": "resetting"}
 _CLOCKS |= {"aresetn": "!resetting"}
 _MOST_CYCLES = 1_000_000
+_VALUE_BITS = 256  # more than any stream's data
+_VALUE = f"[{_VALUE_BITS - 1}:0]"
 
 _COMMON = f"""\
   integer checks = 0, cycles = 0;
@@ -25,7 +27,7 @@ _COMMON = f"""\
     @(negedge clock);
   endtask
 
-  task check(input [255:0] what, input [63:0] got, input [63:0] wanted);
+  task check(input [255:0] what, input {_VALUE} got, input {_VALUE} wanted);
     begin
       checks = checks + 1;
       if (got !== wanted) $fatal(1, "FAILED: %0s gave %0h, not %0h", what, got, wanted);
@@ -137,7 +139,7 @@ def _stream_task(stream: Stream) -> str:
     port = f"{axi_stream.prefix(stream)}_t"
     if stream.flow == In:
         return f"""\
-  task send_{stream.name}(input [63:0] data, input last);
+  task send_{stream.name}(input {_VALUE} data, input last);
     begin
       {{{port}valid, {port}last}} = {{1'b1, last}};
       {port}data = data;
@@ -148,7 +150,7 @@ def _stream_task(stream: Stream) -> str:
   endtask
 """
     return f"""\
-  task expect_{stream.name}(input [63:0] data, input last);
+  task expect_{stream.name}(input {_VALUE} data, input last);
     begin
       {port}ready = 1;
       cycle;
@@ -179,6 +181,6 @@ def _lines(step: Step, code_of: Callable[[int], int]) -> Iterator[str]:
             for task, packet in ((f"send_{sink}", data), (f"expect_{source}", gives)):
                 yield "  begin"
                 for i, symbol in enumerate(packet, start=1):
-                    yield f"    {task}(64'h{symbol:x}, {i == len(packet):d});"
+                    yield f"    {task}({_VALUE_BITS}'h{symbol:x}, {i == len(packet):d});"
                 yield "  end"
             yield "join"

@@ -52,7 +52,7 @@ def answers(instances: Sequence[CoreInstance]) -> str:
 
 
 def _steps(instance: CoreInstance) -> Iterator[str]:
-    streams = {stream.name: stream for stream in instance.core.streams}
+    streams = {stream.name: stream for stream in instance.core.narrow.streams}
 
     def packet(name: str, symbols: Sequence[int]) -> str:
         size = symbol_bytes(streams[name])
@@ -60,7 +60,7 @@ def _steps(instance: CoreInstance) -> Iterator[str]:
         array = f"(const uint{8 * size}_t[]){{{', '.join(f'{each:#x}' for each in symbols)}}}"
         return f"{{{number}, {array}, {size * len(symbols)}}}"
 
-    for step in instance.core.vectors():
+    for step in instance.core.narrow.vectors():
         match step:
             case Request(_, a, b, gives):
                 yield (

@@ -151,6 +151,23 @@ def test_wide_symbols_interleaved_with_erasures(dma):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize(("depth", "dma"), [(1, True), (6, False)])
+def test_lanes_change_no_reply(depth, dma):
+    core, rng = Fec(code="n=63,k=59,poly=11d", depth=depth, lanes=4), random.Random(5)
+    data = rng.randbytes(59 * depth)
+    block = bytes(reedsolo_block(core, data))
+    received = bytes(s ^ (i < 2 * depth) for i, s in enumerate(block))
+    with soc_with(core, dma=dma) as shell:
+        soc = Client(shell)
+        soc.selftest()
+        assert validate(soc, [], range(3)) == 0
+        assert soc.fec_encode(2 * data) == 2 * block
+        assert soc.fec_decode(block + received + received) == (3 * data, 4 * depth, 0)
+        code, results, _ = call(shell, "decode", received + block, k=59, source=1)
+        assert (code, results) == (0, ["2"] * depth + ["0"] * depth)
+
+
+@pytest.mark.long
 def test_ccsds_frames_in_the_dual_basis_survive_a_burst():
     core, rng = Fec(code="ccsds", depth=5), random.Random(4)
     data = rng.randbytes(5 * 223)

@@ -151,8 +151,11 @@ def test_one_code_makes_one_core_however_it_is_written():
     ("options", "cause"),
     [
         ({"code": "g710"}, "unknown code 'g710'"),
-        ({"depth": 0}, "from 1 to 8"),
-        ({"depth": 9}, "from 1 to 8"),
+        ({"depth": 0}, "from 1 to 16"),
+        ({"depth": 17}, "from 1 to 16"),
+        ({"lanes": 0}, "lanes is 0; it must be from 1 to 16"),
+        ({"lanes": 17}, "lanes is 17; it must be from 1 to 16"),
+        ({"code": "m=13,t=4", "lanes": 2}, "lanes are for Reed-Solomon codes"),
         ({"units": "neither"}, "encoder, decoder or both"),
         ({"code": "m=13,t=4", "depth": 2}, "for Reed-Solomon codes"),
         ({"code": "ieee802.15.6", "erasures": True}, "for Reed-Solomon codes"),

@@ -4,12 +4,14 @@ import random
 
 import pytest
 
+from litegf.gateware.fec import Fec
 from litegf.gateware.modmul import Modmul
 from litegf.gateware.registry import CORES
 from litegf.gateware.verilog import to_verilog
 from litegf.host import synth, testbench
 from litegf.host.testbench import model
 from litegf.soc.build.cache import cached
+from tests.gateware.fec import test_lanes
 from tests.gateware.netlist import netlist_with_models
 from tests.sweeps import cases_of, open_bench
 
@@ -47,6 +49,12 @@ def test_netlist_agrees_with_the_oracle(name, on_netlists):
     else:
         with open_bench(name) as bench:
             cases.check(bench, rng)
+
+
+@pytest.mark.long
+def test_so_does_that_of_fecs_lanes(on_netlists):
+    core = Fec(code="n=31,k=29,poly=25", lanes=2)
+    test_lanes.test_it_decodes_as_reedsolo_does_on_both_sides_of_the_radius(core)
 
 
 @pytest.mark.long

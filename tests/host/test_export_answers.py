@@ -70,6 +70,12 @@ def test_the_answers_hold_at_the_lowest_options_and_a_second_time(name, tmp_path
     assert_passes(tmp_path, export_core(kind(**lowest), tmp_path))
 
 
+@pytest.mark.long
+def test_they_hold_on_a_stream_of_more_than_64_bits(tmp_path):
+    core = CORES["fec"](code="n=7,k=5,poly=11d", lanes=9, units="encoder")
+    assert_passes(tmp_path, export_core(core, tmp_path))
+
+
 RIGHT = (
     Request(SUBTRACT, 7, 2, gives=5),
     Store(12, 0x89ABCDEF),

@@ -4,16 +4,17 @@ sink -> framer -+-> syndromes -> feeder -> solver -> search -+
                 |                                            v
                 +---------------------------------------> buffer -> source
 
-Interleaved words are put one after another before all this, and interleaved again after it.
+Interleaved words are put one after another before all this, and interleaved again after it. With
+several lanes, every stage is as many words wide, and `Lanes` stands for the upper four.
 """
 
-from amaranth import Module
+from amaranth import Cat, Module
 from amaranth.lib import stream, wiring
 
 from litegf.gateware.catalogue.codes import ReedSolomon
 from litegf.gateware.fec.arithmetic import map_each
 from litegf.gateware.fec.buffer import BUFFER_LATENCY, WordBuffer, slots_for
-from litegf.gateware.fec.framing import Framer, fork, join
+from litegf.gateware.fec.framing import Framer, fork, join, packets
 from litegf.gateware.fec.interleaving import (
     TRANSPOSE_LATENCY,
     Deinterleaver,
@@ -21,11 +22,12 @@ from litegf.gateware.fec.interleaving import (
     word_notes,
 )
 from litegf.gateware.fec.rs.feeder import Feeder
+from litegf.gateware.fec.rs.lanes import LANES_LATENCY, Lanes
 from litegf.gateware.fec.rs.plan import Plan
 from litegf.gateware.fec.rs.search import SEARCH_LATENCY, Search
 from litegf.gateware.fec.rs.solver import Solver
 from litegf.gateware.fec.rs.syndromes import Syndromes
-from litegf.gateware.fec.streams import Unit, decoder_streams
+from litegf.gateware.fec.streams import Row, Unit, decoder_streams
 
 
 class Decoder(Unit):
@@ -35,41 +37,62 @@ class Decoder(Unit):
 
     - full blocks go in with no gap, and each one's first symbol leaves `latency` cycles after its
       last one came;
-    - a word takes as many cycles as it has symbols, but no fewer than `min_word_cycles`.
+    - a word takes as many cycles as it has symbols, but no fewer than `min_word_cycles`. The words
+      of all the lanes take those cycles together.
     """
 
     def __init__(
-        self, code: ReedSolomon, depth: int = 1, erasures: bool = False, keep_parity: bool = False
+        self,
+        code: ReedSolomon,
+        depth: int = 1,
+        erasures: bool = False,
+        keep_parity: bool = False,
+        lanes: int = 1,
     ) -> None:
-        self._plan = plan = Plan(code, erasures)
-        self._depth, self._keep_parity = depth, keep_parity
+        self._plan = plan = Plan(code, erasures, lanes)
+        self._row, self._keep_parity = Row(depth, lanes), keep_parity
         self._given = code.n if keep_parity else code.k
-        self.min_word_cycles = (code.parity_symbols + 1) * plan.steps
+        self.min_word_cycles = plan.word_cycles
 
-        solving = code.parity_symbols * plan.steps + plan.result_steps
+        solving = plan.word_cycles - plan.steps + plan.result_steps + LANES_LATENCY * (lanes > 1)
         # From the framer's register: the syndromes and the feeder have one each too.
-        self._word_latency = 2 + solving + code.n + SEARCH_LATENCY + BUFFER_LATENCY
+        self._word_latency = 2 + solving + code.n + SEARCH_LATENCY + BUFFER_LATENCY + (lanes > 1)
         self.latency = 1 + self._word_latency
-        if depth > 1:
-            self.latency += 1 + 2 * TRANSPOSE_LATENCY + depth * code.n - 1 + self._given - 1
-        super().__init__(decoder_streams(code, erasures))
+        if (turns := self._row.transfers) > 1:
+            self.latency += 1 + 2 * TRANSPOSE_LATENCY + turns * code.n - 1 + self._given - 1
+        super().__init__(decoder_streams(code, erasures, lanes))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        plan, code, depth = self._plan, self._plan.code, self._depth
-        fields = {"data": code.degree} | ({"erased": 1} if plan.erasures else {})
-        if depth == 1:
-            join(m, self._decode_words(m, self.sink, fields, {}), self.source)
-            m.d.comb += self.fills.eq(m.submodules.framer.fills)
-            return m
+        plan, code, depth = self._plan, self._plan.code, self._row.transfers
+        fields, results = (each.fields for each in decoder_streams(code, plan.erasures, plan.lanes))
+        sink = self.sink
+        if plan.lanes > 1:
+            # Inside, `spare` lies above the symbols, and so passes through the memories with them.
+            fields["data"] += fields.pop("spare")
+            results["data"] += results.pop("spare")
+            fields["malformed"] = 1
+            sink = packets(fields).create()
+            join(m, self.sink, sink)
+            m.d.comb += [
+                sink.p.data.eq(Cat(self.sink.p.data, self.sink.p.spare)),
+                sink.p.malformed.eq(self._row.is_cut(self.sink.p.spare)),
+            ]
 
-        m.submodules.deinterleaver = before = Deinterleaver(fields, code.n, depth)
-        m.submodules.interleaver = after = Interleaver(code.degree, plan.count_bits, code.n, depth)
-        notes = {**word_notes(depth), "malformed": 1}
-        join(m, self.sink, before.sink)
-        join(m, self._decode_words(m, before.source, fields, notes), after.sink)
-        join(m, after.source, self.source)
-        m.d.comb += self.fills.eq(before.fills)
+        if depth == 1:
+            decoded = self._decode_words(m, sink, fields, {})
+            fills = m.submodules.framer.fills
+        else:
+            m.submodules.deinterleaver = before = Deinterleaver(fields, code.n, depth)
+            m.submodules.interleaver = after = Interleaver(results, code.n, depth)
+            notes = {**word_notes(depth), "malformed": 1}
+            join(m, sink, before.sink)
+            join(m, self._decode_words(m, before.source, fields, notes), after.sink)
+            decoded, fills = after.source, before.fills
+        join(m, decoded, self.source)
+        m.d.comb += self.fills.eq(fills)
+        if plan.lanes > 1:
+            m.d.comb += self.source.p.spare.eq(decoded.p.data[len(self.source.p.data) :])
         return m
 
     def _decode_words(
@@ -77,27 +100,43 @@ class Decoder(Unit):
     ) -> stream.Interface:
         plan, code = self._plan, self._plan.code
         slots = slots_for(code.n, self._given, self._word_latency)
+        bits = plan.lanes * code.degree
         m.submodules.framer = framer = Framer(
-            {**fields, **notes, "element": code.degree}, code.n, parity=code.parity_symbols
+            {**fields, **notes, "element": bits}, code.n, parity=code.parity_symbols
         )
-        m.submodules.syndromes = syndromes = Syndromes(plan)
-        m.submodules.feeder = feeder = Feeder(plan)
-        m.submodules.solver = solver = Solver(plan)
-        m.submodules.search = search = Search(plan)
+        if plan.lanes > 1:
+            m.submodules.lanes = entrance = lanes = Lanes(plan)
+        else:
+            m.submodules.syndromes = entrance = syndromes = Syndromes(plan)
+            m.submodules.feeder = feeder = Feeder(plan)
+            m.submodules.solver = solver = Solver(plan)
+            m.submodules.search = search = Search(plan)
         m.submodules.buffer = buffer = WordBuffer(
-            code.degree, code.n, plan.count_bits, slots, notes
+            code.degree,
+            code.n,
+            plan.count_bits,
+            slots,
+            notes,
+            lanes=plan.lanes,
+            extra_bits=fields["data"] - bits,
         )
 
         join(m, words, framer.sink)
         framed = framer.source
-        fork(m, framed, syndromes.sink, buffer.sink)
+        fork(m, framed, entrance.sink, buffer.sink)
         m.d.comb += [
-            framer.sink.p.element.eq(map_each([plan.enter], words.p.data)),
+            framer.sink.p.element.eq(map_each([plan.enter] * plan.lanes, words.p.data[:bits])),
             buffer.sink.p.end.eq(framed.p.row if self._keep_parity else framed.p.data_end),
         ]
-        wiring.connect(m, syndromes.source, feeder.sink)
-        wiring.connect(m, feeder.source, solver.sink)
-        wiring.connect(m, syndromes.places, solver.places)
-        wiring.connect(m, solver.source, search.sink)
-        wiring.connect(m, search.source, buffer.corrections)
+        if plan.lanes > 1:
+            for found, applied in zip(
+                lanes.sources, (buffer.corrections, *buffer.others), strict=True
+            ):
+                wiring.connect(m, found, applied)
+        else:
+            wiring.connect(m, syndromes.source, feeder.sink)
+            wiring.connect(m, feeder.source, solver.sink)
+            wiring.connect(m, syndromes.places, solver.places)
+            wiring.connect(m, solver.source, search.sink)
+            wiring.connect(m, search.source, buffer.corrections)
         return buffer.source

@@ -7,6 +7,11 @@ from litegf.gateware.catalogue.codes import FROM_DUAL_BASIS, ReedSolomon
 from litegf.gateware.fec.arithmetic import Basis, Map, image, invert, tabulate
 from litegf.gateware.fec.rs.basis import cheapest
 
+# One LUT chooses among so many lanes, and they still lie close to their solver.
+_MOST_SHARERS = 4
+# A shorter round has no time for a register in the middle of the solver's update.
+FAST_STEPS = 3
+
 
 def from_wire(code: ReedSolomon) -> Map:
     """From a symbol in a stream to the element that it stands for."""
@@ -17,6 +22,7 @@ def from_wire(code: ReedSolomon) -> Map:
 class Plan:
     code: ReedSolomon
     erasures: bool
+    lanes: int = 1  # words that come side by side
 
     @property
     def capacity(self) -> int:
@@ -32,20 +38,40 @@ class Plan:
         """The coefficients that the solver updates in each round."""
         return self.code.parity_symbols + self.capacity + 1
 
+    @cached_property
+    def sharers(self) -> int:
+        """The lanes that take turns at one solver: as many as make all the solvers smallest."""
+        most = min(self.lanes, _MOST_SHARERS, max(1, self._most_steps // FAST_STEPS))
+        # A solver's control and factors are about as large as one of its cells.
+        return min(range(most, 0, -1), key=lambda n: -(-self.lanes // n) * (self._cells(n) + 1))
+
     @property
-    def lanes(self) -> int:
-        """The fewest with which the solver's rounds, and one to load, fit in a word's time."""
-        return -(-self.terms // (self.code.n // (self.code.parity_symbols + 1)))
+    def _most_steps(self) -> int:
+        """With so many, the solver's rounds, and one to load, just fit in a word's time."""
+        return self.code.n // (self.code.parity_symbols + 1)
+
+    def _cells(self, sharers: int) -> int:
+        return -(-self.terms // (self._most_steps // sharers))
+
+    @property
+    def cells(self) -> int:
+        """The terms that a solver updates in a cycle: the fewest with which it keeps up."""
+        return self._cells(self.sharers)
 
     @property
     def steps(self) -> int:
         """Cycles in a round of the solver."""
-        return -(-self.terms // self.lanes)
+        return -(-self.terms // self.cells)
+
+    @property
+    def word_cycles(self) -> int:
+        """What a solver takes for a word of each of its lanes."""
+        return self.sharers * (self.code.parity_symbols + 1) * self.steps
 
     @property
     def result_steps(self) -> int:
         """How many of the last round's steps it takes to give both polynomials."""
-        return -(-(2 * self.capacity + 1) // self.lanes)
+        return -(-(2 * self.capacity + 1) // self.cells)
 
     @cached_property
     def basis(self) -> Basis:

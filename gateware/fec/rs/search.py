@@ -14,6 +14,8 @@ from litegf.gateware.fec.rs.solver import solutions
 
 # From the cycle in which the terms are those of a row to that row's correction.
 SEARCH_LATENCY = 5
+# In this field, half a block RAM can stand for a tenth of a lane's LUTs.
+_TABULATED_BITS = 8
 
 
 class Search(wiring.Component):
@@ -30,7 +32,7 @@ class Search(wiring.Component):
 
     1. the sums of the locator's even terms, of its odd terms and of the evaluator;
     2. whether it is a root;
-    3. the evaluator's matrix, and the reciprocal of the odd terms;
+    3. the evaluator and the reciprocal of the odd terms, one of them as a matrix;
     4. the error, and the count of roots;
     5. the error in the stream's basis, and the verdict.
     """
@@ -90,11 +92,15 @@ class Search(wiring.Component):
             for name, part in (("even", locator[::2]), ("odd", locator[1::2]), ("sum", evaluator))
         )
         root = register(3, "root", register(2, "root", even == odd))
-        reciprocal = basis.reciprocal(m, odd, stages[1].valid)
-        matrix = register(3, "matrix", basis.matrix(register(2, "sum", numerator)))
+        if plan.lanes > 1 and bits == _TABULATED_BITS:
+            matrix = basis.reciprocal_matrix(m, odd)
+            factor = register(3, "sum", register(2, "sum", numerator))
+        else:
+            factor = basis.reciprocal(m, odd, stages[1].valid)
+            matrix = register(3, "matrix", basis.matrix(register(2, "sum", numerator)))
         error = Signal(bits)
         with m.If(root):
-            m.d.sync += error.eq(combine(split(matrix, bits), reciprocal))
+            m.d.sync += error.eq(combine(split(matrix, bits), factor))
         with m.Else():
             m.d.sync += error.eq(0)
         roots = tally(4, "roots", root)

@@ -16,8 +16,8 @@ Each erasure takes one of the first rounds. There `previous` equals `current`, s
 multiplies the locator by gamma + delta * x. With the erasure's place as gamma and the last row's
 as delta, that has the erasure's root.
 
-Folding: term i is in lane i % lanes at step i // lanes. So current[i + 1] is in the next lane at
-the same step, or in the first lane a step later, and each lane is two plain delay lines.
+Folding: term i is in cell i % cells at step i // cells. So current[i + 1] is in the next cell at
+the same step, or in the first cell a step later, and each cell is two plain delay lines.
 """
 
 from itertools import pairwise
@@ -32,7 +32,7 @@ from litegf.gateware.expressions import delayed
 from litegf.gateware.fec.arithmetic import partial_sums, split
 from litegf.gateware.fec.framing import count
 from litegf.gateware.fec.rs.feeder import first_terms
-from litegf.gateware.fec.rs.plan import Plan
+from litegf.gateware.fec.rs.plan import FAST_STEPS, Plan
 
 _NEVER = Const(0)
 
@@ -66,11 +66,13 @@ class Solver(wiring.Component):
         )
         # A register after each LUT's worth of products keeps synthesis from spreading them over
         # more LUTs. A round of fewer than three steps has no time for that.
-        self._delay = int(plan.steps >= 3)
+        self._delay = int(plan.steps >= FAST_STEPS)
         self._run, self._loading = Signal(name="run"), Signal(name="loading", init=1)
+        # `Lanes` never stops it within a word, and loading overwrites what the lines held before.
+        self._shifts = Const(1) if plan.lanes > 1 else self._run
         self._step = Signal(range(plan.steps), name="step")
         self._grows, self._erasing = Signal(name="grows"), Signal(name="erasing")
-        # Both factors serve every lane for a whole round, so they are kept as matrices.
+        # Both factors serve every cell for a whole round, so they are kept as matrices.
         self._gamma = Signal(plan.code.degree**2, name="gamma", init=plan.basis.unit_matrix)
         self._delta = Signal(plan.code.degree**2, name="delta")
 
@@ -99,7 +101,7 @@ class Solver(wiring.Component):
             m.d.sync += source.p.last_row.eq(sink.p.last_row)
 
         slack = Signal(signed(rounds.bit_length() + 1))
-        erasures, too_many = self._begin_round(m, turn, slack, self._lanes(m))
+        erasures, too_many = self._begin_round(m, turn, slack, self._cells(m))
         with m.If(finish):
             m.d.sync += [s.eq(s.init) for s in (slack, self._grows, self._gamma)]
 
@@ -113,30 +115,30 @@ class Solver(wiring.Component):
             ]
         return m
 
-    def _lanes(self, m: Module) -> Value:
+    def _cells(self, m: Module) -> Value:
         """Returns the term that is the next round's discrepancy in a round's last step."""
         plan, bits = self._plan, self._plan.code.degree
-        width, steps = plan.lanes * bits, plan.steps
-        # Element k of a line has what all the lanes began to compute k cycles ago.
+        width, steps = plan.cells * bits, plan.steps
+        # Element k of a line has what all the cells began to compute k cycles ago.
         current, previous = (
             [Signal(width, name=f"{name}{k}") for k in range(steps + 1)]
             for name in ("current", "previous")
         )
         # A round's last step has no term above it. A register's reset makes that 0 for free.
         wrapped, above = Signal(bits), Signal(width)
-        with m.If(self._run):
+        with m.If(self._shifts):
             for line in (current[self._delay :], previous[self._delay :]):
                 m.d.sync += [later.eq(earlier) for earlier, later in pairwise(line)]
             if steps > 1:
                 m.d.sync += wrapped.eq(current[steps - 2])
-        with m.If(self._run & (self._step == steps - 2)):
+        with m.If(self._shifts & (self._step == steps - 2)):
             m.d.sync += wrapped.eq(0)
 
         columns = split(Cat(self._gamma, self._delta), bits)
         operands = zip(split(above, bits), split(previous[steps], bits), strict=True)
-        by_lane = [partial_sums(columns, Cat(pair)) for pair in operands]
-        *full, rest = (Cat(sums) for sums in zip(*by_lane, strict=True))
-        one = self.sink.p.one.shift_left((plan.terms - 1) % plan.lanes * bits)
+        by_cell = [partial_sums(columns, Cat(pair)) for pair in operands]
+        *full, rest = (Cat(sums) for sums in zip(*by_cell, strict=True))
+        one = self.sink.p.one.shift_left((plan.terms - 1) % plan.cells * bits)
         loaded = xor_all([*self.sink.p.parts, one])
         sums = [self._halfway(m, part, unless=self._loading) for part in full]
         sums.append(self._halfway(m, Mux(self._loading, loaded, rest)))
@@ -158,9 +160,9 @@ class Solver(wiring.Component):
         """`value` or else 0, after the register in the middle of the update, if there is one."""
         if not self._delay:
             return Mux(unless, 0, value)
-        with m.If(self._run):
+        with m.If(self._shifts):
             register = delayed(m, value)
-        with m.If(self._run & unless):
+        with m.If(self._shifts & unless):
             m.d.sync += register.eq(0)
         return register
 

@@ -16,15 +16,17 @@ def word_facts(plan: Plan) -> dict[str, int]:
     return {"last_row": ceil_log2(plan.code.n), **(erasures if plan.erasures else {})}
 
 
-def summaries(plan: Plan) -> stream.Signature:
-    bits = plan.code.parity_symbols * plan.code.degree
-    return stream.Signature(data.StructLayout({"syndromes": bits, **word_facts(plan)}))
+def summaries(plan: Plan, words: int = 1) -> stream.Signature:
+    """Each field has a part for each of so many words."""
+    fields = {"syndromes": plan.code.parity_symbols * plan.code.degree, **word_facts(plan)}
+    return stream.Signature(data.StructLayout({k: words * bits for k, bits in fields.items()}))
 
 
 class Syndromes(wiring.Component):
     """Horner's rule at every root at once. `source` has the sums a cycle after the last symbol.
 
     They wait there in registers of their own, so only the next word's last symbol can be held up.
+    With several lanes, `Lanes` does that for them all.
 
     An erasure's locator depends on how far it is from the word's end, which is not yet known when
     it comes. So `places` queues base^row for each, and the summary has that of the last row.
@@ -48,7 +50,7 @@ class Syndromes(wiring.Component):
         sums, updated = Signal.like(source.p.syndromes), Signal.like(source.p.syndromes)
         scaled, ends = self._plan.basis.scale_each(roots, sums), Signal()
         m.d.comb += [
-            sink.ready.eq(~(sink.p.last & source.valid)),
+            sink.ready.eq(1 if self._plan.lanes > 1 else ~(sink.p.last & source.valid)),
             ends.eq(moves(sink) & sink.p.last),
             updated.eq(scaled ^ sink.p.element.replicate(len(roots))),
         ]

@@ -46,6 +46,7 @@ _DECODERS = {
     "NAND, 1 KiB, t = 24": _Build(_decoder("m=14,t=24")),
     "DVB-S2's BCH": _Build(_decoder("dvb-s2")),
 }
+_LANES = {4: (2600, 6.6), 16: (9500, 25)}  # the aims, in LUTs and Gbit/s
 _BLOCKS = 64
 _CURVES = ("RS(255,239)", "CCSDS", "NAND, 512 bytes, t = 8")
 _BIT_ERROR_RATES = (0.0005, 0.0007, 0.001, 0.0015, 0.002, 0.003, 0.004, 0.005, 0.007, 0.01)
@@ -80,6 +81,25 @@ def decoders(lab: Lab) -> Table:
             figures.append(Figure(name, mhz, "MHz", "routed", at_least=build.mhz))
     note = "Each alone, between its two streams. CCSDS is in the dual basis."
     return Table("The decoders' areas and clocks", figures, note=note, rows="Decoder")
+
+
+@slow
+def lanes(lab: Lab) -> Table:
+    figures: list[Figure] = []
+    for count, (luts, gigabits) in _LANES.items():
+        name, core = f"{count} lanes", Fec(depth=count, lanes=count, units="decoder")
+        mhz = int(lab.frequency(core.create_unit("decoder")))
+        rate = mhz * count * core.parsed_code.symbol_bits // 10 / 100
+        figures += [
+            *_area(name, lab.area(core.create_unit("decoder")), _Build(core, luts)),
+            Figure(name, mhz, "MHz", "routed"),
+            Figure(name, rate, "Gbit/s on the line", "derived", at_least=gigabits),
+        ]
+    note = (
+        "Each alone, with a depth of its lanes. Xilinx's closed decoder takes 3.3 Gbit/s in 779 "
+        "LUTs, on a faster part. dshekhalev/FEC's 16 take 32 Gbit/s in 18,800 LUTs, on Kintex-7."
+    )
+    return Table("The RS(255,239) decoder with lanes", figures, note=note, rows="Decoder")
 
 
 def _stream(bench: Testbench, blocks: Symbols, data_symbols: int) -> tuple[Symbols, ...]:
@@ -214,7 +234,7 @@ def word_error_rate(lab: Lab) -> Table:
 
 
 JOB = "Error correction"
-BENCHMARKS = [decoders, line_rate, area, from_firmware, word_error_rate]
+BENCHMARKS = [decoders, lanes, line_rate, area, from_firmware, word_error_rate]
 
 
 def _headline(row: str, *peers: Peer) -> Headline:

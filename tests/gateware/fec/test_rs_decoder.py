@@ -24,6 +24,7 @@ LONG = [
     Unit(text="ccsds", depth=2, erasures=True),
     Unit(text="kp4"),
     Unit(text="n=204,k=188,poly=11d", depth=8),
+    Unit(text="n=15,k=11,poly=13", depth=16),
     Unit(text="n=256,k=250,poly=211", keep_parity=True),
     Unit(text="n=1500,k=1493,poly=1053,fcr=4000,prim=11"),
     Unit(text="n=60,k=40,poly=11b,gen=3,fcr=1", erasures=True),
