@@ -123,14 +123,20 @@ int lgf_sha2(enum lgf_sha2_function function, uint8_t *digest, const uint8_t *me
     /* From an empty cache, fetching those steps takes as long as a dozen of the core's blocks. */
     struct lgf_sha2 hash;
     size_t rest = size % 64;
-    hash.function = function, hash.size = size;
     lgf_sha2_core_narrow(hash.state.narrow, (const void *)initial_256, message, size / 64);
-    if (rest)
+    if (rest || size >> 29) {
+        hash.function = function, hash.size = size;
         lgf_sha2_copy(hash.block, message + size - rest, rest);
-    lgf_sha2_digest(&hash, &hash.state, digest);
-    for (volatile uint32_t *word = hash.state.narrow; word != hash.state.narrow + 8; word++)
-        *word = 0;
-    if (rest)
+        lgf_sha2_digest(&hash, &hash.state, digest);
         lgf_wipe(hash.block, 64);
+    } else {
+        static const uint32_t padding[8] = {0x80};
+        uint32_t length;
+        lgf_store_be32((uint8_t *)&length, size << 3);
+        lgf_sha2_core_half((void *)digest, hash.state.narrow, padding, 0, 0, length);
+    }
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < 8; i++)
+        ((volatile uint32_t *)hash.state.narrow)[i] = 0;
     return LGF_OK;
 }
