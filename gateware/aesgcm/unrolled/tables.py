@@ -71,10 +71,13 @@ class TableGhash(wiring.Component):
             multiple = wire(m, times_x(multiple, _DIGIT_BITS), "multiple")
 
         terms.append(flushed(m, self.block ^ entry.replicate(_DIGITS)[_MISSING_BITS:], "addend"))
-        groups = (terms[i : i + _LUT_INPUTS] for i in range(0, len(terms), _LUT_INPUTS))
-        stepped = xor_all([wire(m, xor_all(group), "group") for group in groups])
+        groups = []
+        for first in range(0, len(terms), _LUT_INPUTS):
+            # Left alone, ABC would chain these LUTs, and so lengthen the loop.
+            groups.append(Signal(BITS, name="group", attrs={"keep": 1}))
+            m.d.comb += groups[-1].eq(xor_all(terms[first : first + _LUT_INPUTS]))
         with m.If(flushed(m, Mux(self.filling, ~writes, self.put), "adds")):
-            m.d.sync += total.eq(stepped)
+            m.d.sync += total.eq(xor_all(groups))
         with m.If(flushed(m, Mux(self.filling, writes, self.restart), "clears")):
             m.d.sync += total.eq(0)
         m.d.comb += self.sum.eq(total)
