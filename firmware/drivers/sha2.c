@@ -1,20 +1,17 @@
 #include "drivers/sha2.h"
 
 #include "drivers/dma.h"
-
-#define INLINE static inline __attribute__((always_inline))
+#include "support/hints.h"
+#include "support/interrupts.h"
 
 /* Below this, the CPU is done before the DMA engine is set up. It takes twice as long over words
  * that aren't aligned. */
 enum { LEAST_DMA_BLOCKS = 4 };
 
-/* An attempt has failed if this has moved on, as when an interrupt handler has used the core. */
-static volatile uint32_t attempts;
+/* Interrupts wait for so much of a message, and then get their turn. */
+enum { MOST_WORDS_AT_ONCE = 4096 };
 
-/* An attempt that may have used the stream has not ended well. */
-static volatile bool unfinished;
-
-/* Across unrelated clocks its words wait in a FIFO, and would begin the next message. */
+/* Across unrelated clocks a failed transfer's words wait in a FIFO, and would begin the next. */
 static __attribute__((noinline)) void empty_the_stream(void) {
     enum { POLLS = 64 }; /* each gives the core time for a word */
     lgf_sha2_op_start(256);
@@ -31,23 +28,27 @@ INLINE void absorb_aligned(const uint8_t *data, size_t words) {
     } while ((word += 4) != end);
 }
 
-static __attribute__((noinline)) void absorb(const uint8_t *data, size_t words, size_t blocks) {
+/* False if the DMA engine failed. */
+static __attribute__((noinline)) bool absorb(const uint8_t *data, size_t words, size_t blocks) {
     enum { SINK = LGF_SHA2_STREAM_SINK };
     bool aligned = (uintptr_t)data % 4 == 0;
     if (__builtin_expect(blocks << !aligned >= LEAST_DMA_BLOCKS, true) &&
         lgf_dma_reserve_words(SINK, 0, data, words)) {
         lgf_sha2_op_take();
-        if (lgf_dma_run_words(SINK, 0, data, words))
-            attempts++;
-        else /* The last words may still be crossing to the core's clock. */
-            while (lgf_sha2_op_status() & LGF_STATUS_BUSY) {
-            }
+        if (RARELY(lgf_dma_run_words(SINK, 0, data, words))) {
+            empty_the_stream();
+            return false;
+        }
+        /* The last words may still be crossing to the core's clock. */
+        while (lgf_sha2_op_status() & LGF_STATUS_BUSY) {
+        }
     } else if (aligned) {
         absorb_aligned(data, words);
     } else {
         for (; words--; data += 4)
             lgf_sha2_op_absorb(lgf_load_le32(data));
     }
+    return true;
 }
 
 /* The core's order is d, c, b, a, h, g, f, e, and a wide variable's two words stay in order. */
@@ -55,44 +56,50 @@ INLINE unsigned in_turn(bool wide, unsigned word) {
     return word ^ 3 << wide;
 }
 
-/* Returns the attempt's number. */
-INLINE uint32_t begin(bool wide, const lgf_aliased_word *from) {
-    uint32_t ours = ++attempts;
+/* Takes the core from every handler and thread. Returns whether interrupts were on. */
+INLINE bool begin(bool wide, const lgf_aliased_word *from) {
+    bool interruptible = irq_getie();
+    if (interruptible)
+        irq_setie(0);
     lgf_sha2_op_start(256 << wide);
 #pragma GCC unroll 8
     for (unsigned i = 0; i < 8u << wide; i += 2) {
         uint32_t first = from[in_turn(wide, i)], second = from[in_turn(wide, i + 1)];
         lgf_sha2_op_load(first), lgf_sha2_op_load(second);
     }
-    return ours;
+    return interruptible;
 }
 
-/* Writes nothing unless it succeeds. Unrolled, it keeps the state in registers, off the stack. */
-INLINE bool ended(bool wide, lgf_aliased_word *to, uint32_t ours) {
+/* Unrolled, it keeps the state in registers, off the stack. */
+INLINE void collect(bool wide, lgf_aliased_word *to) {
     const unsigned words = 8 << wide;
     uint32_t state[16];
 #pragma GCC unroll 16
     for (unsigned i = 0; i < words; i++)
         state[in_turn(wide, i)] = lgf_sha2_op_read();
-    lgf_sha2_op_start(256);
-    if (attempts != ours)
-        return false;
 #pragma GCC unroll 16
     for (unsigned i = 0; i < words; i++)
         to[i] = state[i];
-    return true;
+}
+
+INLINE void end(bool interruptible) {
+    lgf_sha2_op_start(256);
+    if (interruptible)
+        irq_setie(1);
 }
 
 INLINE void compress(bool wide, lgf_aliased_word *to, const lgf_aliased_word *from,
                      const uint8_t *blocks, size_t count) {
-    for (size_t part = count; count; part = 1) {
-        if (__builtin_expect(unfinished, false))
-            empty_the_stream();
-        unfinished = true;
-        uint32_t ours = begin(wide, from);
-        absorb(blocks, part * 16 << wide, part);
-        if (!(unfinished = !ended(wide, to, ours)))
-            from = to, count -= part, blocks += 64 << wide;
+    for (size_t most = MOST_WORDS_AT_ONCE / 16 >> wide; count;) {
+        size_t part = count < most ? count : most;
+        bool interruptible = begin(wide, from);
+        if (RARELY(!absorb(blocks, part * 16 << wide, part))) {
+            most = 1;
+        } else {
+            collect(wide, to);
+            from = to, count -= part, blocks += part * 64 << wide;
+        }
+        end(interruptible);
     }
 }
 
@@ -107,25 +114,23 @@ void lgf_sha2_core_wide(lgf_aliased_word *to, const lgf_aliased_word *from, cons
 }
 
 void lgf_sha2_core_block(lgf_aliased_word *to, const lgf_aliased_word *from, const uint8_t *block) {
-    uint32_t ours;
-    do {
-        ours = begin(false, from);
-        absorb_aligned(block, 16);
-    } while (!ended(false, to, ours));
+    bool interruptible = begin(false, from);
+    absorb_aligned(block, 16);
+    collect(false, to);
+    end(interruptible);
 }
 
 void lgf_sha2_core_half(lgf_aliased_word *to, const lgf_aliased_word *from,
                         const lgf_aliased_word *half, uint32_t pad, uint32_t ninth, uint32_t last) {
-    uint32_t ours;
-    do {
-        ours = begin(false, from);
+    bool interruptible = begin(false, from);
 #pragma GCC unroll 4
-        for (unsigned i = 0; i < 8; i += 2) {
-            uint32_t first = half[i], second = half[i + 1];
-            lgf_sha2_op_absorb(first ^ pad), lgf_sha2_op_absorb(second ^ pad);
-        }
+    for (unsigned i = 0; i < 8; i += 2) {
+        uint32_t first = half[i], second = half[i + 1];
+        lgf_sha2_op_absorb(first ^ pad), lgf_sha2_op_absorb(second ^ pad);
+    }
 #pragma GCC unroll 8
-        for (unsigned i = 8; i < 16; i++)
-            lgf_sha2_op_absorb(pad ^ (i == 8 ? ninth : i == 15 ? last : 0));
-    } while (!ended(false, to, ours));
+    for (unsigned i = 8; i < 16; i++)
+        lgf_sha2_op_absorb(pad ^ (i == 8 ? ninth : i == 15 ? last : 0));
+    collect(false, to);
+    end(interruptible);
 }

@@ -3,8 +3,8 @@
  * Each call takes blocks from the state `from` to the state `to`, which may be the same, or lie in
  * a lone block. A state has the bytes of a digest. All may be secret, and the core is left wiped.
  *
- * None can fail: if the DMA engine does, or an interrupt handler hashes meanwhile, it starts again
- * with the CPU moving a block at a time. */
+ * None can fail: if the DMA engine does, the CPU moves a block at a time. Interrupts wait while the
+ * core is in use, so handlers and threads may share it. */
 #pragma once
 
 #include <stddef.h>

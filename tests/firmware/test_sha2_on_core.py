@@ -89,7 +89,7 @@ def test_the_cpu_feeds_the_core_while_the_engine_is_taken(observer):
     [
         (256, 130, range(40, 700, 37)),
         pytest.param(512, 260, range(200, 1500, 61), marks=pytest.mark.long),
-        pytest.param(256, 4000, [2500], marks=pytest.mark.long),  # it stalls the DMA engine
+        (256, 35000, [2500]),  # between two of its three transfers
     ],
     ids=["256", "512", "stream"],
 )
@@ -98,7 +98,7 @@ def test_an_interrupt_handler_may_hash_too(observer, bits, size, delays):
         reply = observer.shell.command(f"test_sha2_interrupted {bits} {size} {delay}")
         assert reply["interrupts"] == "1"
         assert reply.bytes("digest") == digest(bits, size)
-        assert reply.bytes("inner") == hashlib.sha256(b"abc").digest()
+        assert reply.bytes("inner") == digest(256, 300)
     check_lengths(observer.shell, bits, 0, 1000, 1000)
 
 

@@ -8,16 +8,12 @@
 
 #include "drivers/dma.h"
 #include "support/hints.h"
+#include "support/interrupts.h"
 
 #if LGF_HAS_DMA
-#include <generated/soc.h>
-#include <irq.h>
 #include <system.h>
 #else
 #define flush_cpu_dcache()
-#endif
-#if !LGF_HAS_DMA || !defined(CONFIG_CPU_HAS_INTERRUPT)
-#define irq_getie() false
 #endif
 
 #define REGISTER_AT(index) LGF_BUS_REGISTER(LGF_DMA_BASE, 4 * (index))

@@ -48,10 +48,12 @@ static void lengths(void) {
 SHELL_COMMAND(test_sha2_lengths, 0, lengths, "", "");
 
 static uint8_t inner_digest[LGF_SHA256];
+static const uint8_t *inner_message;
 static unsigned interrupts;
+enum { INNER_BYTES = 300 }; /* enough for the DMA engine */
 
 static void hash_in_a_handler(void) {
-    lgf_sha2(LGF_SHA256, inner_digest, (const uint8_t *)"abc", 3);
+    lgf_sha2(LGF_SHA256, inner_digest, inner_message, INNER_BYTES);
     interrupts++;
     timer0_ev_pending_write(1);
 }
@@ -59,9 +61,10 @@ static void hash_in_a_handler(void) {
 /* One interrupt, so many cycles after the start. */
 static void interrupted(void) {
     enum lgf_sha2_function function = function_argument();
-    size_t size = shell_decimal("SIZE", 0, 8192);
+    size_t size = shell_decimal("SIZE", 0, 40000);
     const uint8_t *message = pattern(0, size);
     uint8_t *digest = shell_alloc(function);
+    inner_message = pattern(0, INNER_BYTES);
     interrupts = 0;
     machine_interrupt_handler = hash_in_a_handler;
     timer0_en_write(0);
