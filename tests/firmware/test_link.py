@@ -3,11 +3,17 @@
 import binascii
 import hashlib
 import random
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from reedsolo import RSCodec
 
+from litegf.gateware.aesgcm import Aesgcm
+from litegf.gateware.fec import Fec
+from litegf.gateware.fec.streams import MAX_DEPTH
+from litegf.host.bench.lab import Lab, measured_preset
 from litegf.host.client import Client
 from litegf.host.transport.shell import CommandError
 from tests.firmware.errors import ERRORS
@@ -191,3 +197,29 @@ def test_frames_of_the_wrong_size_are_not_run_together(soc, key):
         Client(soc).link_send(key, [bytes(FRAME - 1), bytes(FRAME + 1)])
     with pytest.raises(CommandError, match="not a multiple of 255"):
         soc.command(f"link receive {key.hex()} 00")
+
+
+@pytest.mark.long
+def test_after_a_fault_the_count_is_that_of_the_last_frame_delivered(soc, key):
+    numbers, codes = range(1, 9), set()
+    frames = [frame(n) + sealed(key, frame(n))[-TAG:] for n in numbers]
+    blocks = b"".join(block(key, n) for n in numbers)
+    for delay in range(4700, 5900, 200):
+        options = f"new {iv(0).hex()} upset {delay}"
+        code, _, output, last = call(soc, "receive", key, blocks, options)
+        delivered = int.from_bytes(last, "big")
+        assert code < 0 < delivered < len(frames)
+        assert output == b"".join(frames[:delivered]).ljust(len(output), b"\0")
+        codes.add(code)
+    assert ERRORS["DMA_STALLED"] in codes
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("code", ["g709", "g709,n=100,k=84"], ids=["in-place", "by-packets"])
+def test_the_deepest_interleaving(code, key):
+    preset = replace(measured_preset(), cores=(Fec(code=code, depth=MAX_DEPTH), Aesgcm()))
+    with closing(Lab()) as lab, lab.start(preset) as shell:
+        client, size = Client(shell), int(shell.command("info")["link_frame_bytes"])
+        frames = [frame(n, size) for n in (1, 2)]
+        blocks = [damaged(each, range(5, 100)) for each in client.link_send(key, frames)]
+        assert client.link_receive(key, blocks) == frames

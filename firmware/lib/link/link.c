@@ -6,8 +6,14 @@
 #include "support/little_endian.h"
 #include "support/secret.h"
 
+#define DEPTH_OF(name, P) uint8_t name[P##_DEPTH];
+union any_depth {
+    LGF_EACH_FEC(DEPTH_OF)
+    uint8_t least;
+};
+
 enum {
-    MOST_DEPTH = 8,
+    MOST_DEPTH = sizeof(union any_depth),
     OCF_SIZE = 4,
     FECF_SIZE = 2,
     HEADER_WORDS = LGF_LINK_HEADER_SIZE / 4,
@@ -358,6 +364,7 @@ INLINE int make_packet(struct lgf_link *link, struct packet *packet, uint8_t *fr
 struct held {
     uint8_t *payload; /* or NULL */
     uint32_t tag[SPILT_WORDS];
+    struct lgf_link_count before; /* what was received until that frame */
 };
 
 INLINE void restore_tag(const struct held *held, size_t text_size) {
@@ -378,7 +385,7 @@ static __attribute__((noinline)) int decrypt(const struct lgf_aesgcm *cipher, st
     uint32_t due = start_cipher(cipher, &packet->command, packet_bytes(text_size), payload,
                                 4 * text_words(text_size) + 4);
     int error = lgf_dma_await(due, false);
-    restore_tag(&(struct held){payload, {tag[0], tag[1]}}, text_size);
+    restore_tag(&(struct held){.payload = payload, .tag = {tag[0], tag[1]}}, text_size);
     return error;
 }
 
@@ -410,7 +417,7 @@ INLINE int open_packet(const struct lgf_aesgcm *cipher, struct packet *packet, s
             return error;
         return decrypt(cipher, packet, payload, text_size);
     }
-    *held = (struct held){payload, {tag[0], tag[1]}};
+    held->payload = payload, held->tag[0] = tag[0], held->tag[1] = tag[1];
     return LGF_OK;
 }
 
@@ -429,8 +436,10 @@ static __attribute__((noinline, cold)) int drop(struct lgf_link *link, uint8_t *
 }
 
 /* Ends the call at the frame before `frame`, if its plaintext never came. */
-static __attribute__((noinline, cold)) void take_back(struct lgf_link *link, uint8_t *frame,
+static __attribute__((noinline, cold)) void take_back(struct lgf_link *link,
+                                                      struct lgf_link_count before, uint8_t *frame,
                                                       int *result, int error) {
+    link->received = before;
     link->accepted--;
     drop(link, frame - lgf_link_frame_size(link), result[-1] = error);
 }
@@ -465,7 +474,7 @@ static __attribute__((noinline)) int receive_packets(struct lgf_link *link, uint
         int fault = lgf_dma_await(due, !count);
         if (RARELY(error || (error = fault))) {
             if (held.payload)
-                take_back(link, frame, results, error);
+                take_back(link, held.before, frame, results, error);
             result = error;
         } else if (held.payload) {
             restore_tag(&held, text_size);
@@ -475,6 +484,7 @@ static __attribute__((noinline)) int receive_packets(struct lgf_link *link, uint
             break;
         if (!RARELY(result)) {
             result = open_packet(&link->cipher, &packet, &held, frame, text_size, &arrival);
+            held.before = link->received;
             result = judge(link, result, arrival.fresh, packet.preamble.iv);
         }
         if (RARELY(*results++ = result))

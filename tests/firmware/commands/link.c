@@ -18,31 +18,35 @@ static const uint8_t *last_iv(void) {
 static const uint8_t *watched;
 static volatile bool seen;
 
-static void on_timer(void) {
+static void look(void) {
     flush_cpu_dcache();
     seen |= !memcmp(watched, "open", 4);
     timer0_ev_pending_write(1);
 }
 
-/* An interrupt handler looks there again and again, until this is given NULL. */
-static void watch(const uint8_t *place) {
-    enum { PERIOD = 600 };
+static void upset(void) {
+    struct lgf_link link = LGF_LINK_FIRST;
+    lgf_aesgcm_wipe(&link.cipher);
+    timer0_ev_enable_write(0);
+}
+
+/* NULL stops it. */
+static void interrupt_every(uint32_t cycles, void (*handler)(void)) {
     irq_setie(0);
-    watched = place;
-    machine_interrupt_handler = place ? on_timer : NULL;
+    machine_interrupt_handler = handler;
     timer0_en_write(0);
-    timer0_load_write(PERIOD);
-    timer0_reload_write(PERIOD);
+    timer0_load_write(cycles);
+    timer0_reload_write(cycles);
     timer0_ev_pending_write(1);
-    timer0_ev_enable_write(!!place);
-    timer0_en_write(!!place);
-    irq_setmask(!!place << TIMER0_INTERRUPT);
+    timer0_ev_enable_write(!!handler);
+    timer0_en_write(!!handler);
+    irq_setmask(!!handler << TIMER0_INTERRUPT);
     lgf_init();
-    irq_setie(!!place);
+    irq_setie(!!handler);
 }
 
 /* test_link send|receive KEY INPUT [LAST_SENT LAST_RECEIVED] [mask MASK] [ocf] [fecf] [in_place]
- *           [unheld] [unattached] [watch] */
+ *           [unheld] [unattached] [watch | upset CYCLES] */
 static void call(void) {
     struct lgf_link link = LGF_LINK_FIRST;
     bool receives = shell_choice("operation", "send|receive");
@@ -66,10 +70,14 @@ static void call(void) {
     if (shell_accept("unattached"))
         link.cipher.sink = link.cipher.source = 0;
     seen = false;
-    watch(shell_accept("watch") ? out + LGF_LINK_PAYLOAD_OFFSET + 8 : NULL);
+    watched = out + LGF_LINK_PAYLOAD_OFFSET + 8;
+    if (shell_accept("watch"))
+        interrupt_every(600, look);
+    else if (shell_accept("upset"))
+        interrupt_every(shell_decimal("CYCLES", 1, INT32_MAX), upset);
     int code = receives ? lgf_link_receive(&link, out, in, count, results)
                         : lgf_link_send(&link, out, in, count);
-    watch(NULL);
+    interrupt_every(0, NULL);
     printf("code: %d\nseen: %d\n", code, seen);
     lgf_aesgcm_wipe(&link.cipher);
     shell_print_bytes("input", in, size);
