@@ -7,7 +7,6 @@ import pytest
 from litegf.gateware.aesgcm import Aesgcm, Command, Verdict, wide_message
 from litegf.gateware.aesgcm.operations import CLEAR, HAS_KEY
 from litegf.gateware.aesgcm.packets import KEY_SIZES, SINK, TAG_SIZES, WIDE_SINK, WIDE_SOURCE
-from litegf.gateware.fabric.port import Status
 from litegf.host.testbench import Testbench
 from tests.cores.aesgcm import check
 from tests.gateware import aesgcm_packets
@@ -143,7 +142,7 @@ def test_plaintext_waits_for_its_tag(bench):
     case = opening(KEY, IV, b"", random.Random(1).randbytes(bench.core.hold))
     moved = bench.exchange({"wide_sink": case.payloads[:-1]}, {"wide_source": 1}, cycles=1000)
     assert len(moved["wide_sink"].payloads) == len(case.payloads) - 1
-    assert not moved["wide_source"].payloads and bench.status == Status.BUSY
+    assert not moved["wide_source"].payloads
     run(bench, [case._replace(payloads=case.payloads[-1:])])
 
 
@@ -211,16 +210,17 @@ def test_right_answers_follow_any_misuse():
             assert not bench.errors(), seed
 
 
-def test_busy_lasts_until_the_verdict_has_left(bench):
+def test_busy_and_done_speak_of_packets_alone(bench):
+    """The drivers take BUSY to mean that their packet has more to say."""
     bench.tick(3)
     pulses = bench.done_pulses
     bench.exchange({"wide_sink": seal(KEY, IV, b"", b"text").payloads}, {})
     bench.tick(100)
-    assert bench.status == Status.BUSY and bench.done_pulses == pulses
+    assert not bench.status
     answer = bench.exchange({}, {"wide_source": 1})["wide_source"].payloads
     bench.tick(3)
     assert WIDE_SOURCE.values(answer, "verdict") == [Verdict.DONE]
-    assert not bench.status and bench.done_pulses == pulses + 1
+    assert not bench.status and bench.done_pulses == pulses
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,6 @@ class UnrolledDatapath(Datapath):
             *(unit.encrypted.eq(rounds.encrypted) for unit in (cipher, wide)),
             *(unit.sum.eq(tables.sum) for unit in (ghash, wide)),
             wide.has_key.eq(self.has_key),
-            self.idle.eq(self._sequencer.idle & wide.idle),
         ]
         self._take_turns(m, cleared)
         return m

@@ -51,7 +51,6 @@ class Outlet(wiring.Component):
                 "held": In(1),
                 "rewinds": In(1),
                 "room": Out(1),
-                "idle": Out(1),
                 "source": Out(WIDE_SOURCE.signature),
             }
         )
@@ -98,7 +97,6 @@ class Outlet(wiring.Component):
             with m.If(available):
                 m.d.sync += head.eq(head + 1)
         self._offer(m, moves, entry, is_text, is_closing)
-        m.d.comb += self.idle.eq((head == tail) & ~(fetched | is_text | is_closing | source.valid))
         return m
 
     def _offer(

@@ -46,7 +46,6 @@ class Wide(wiring.Component):
                 "admits": In(1),
                 "wiping": Out(1, init=1),
                 "drained": Out(1),
-                "idle": Out(1, init=1),
                 "counter": Out(BLOCK_BITS),
                 "encrypted": In(BLOCK_BITS),
                 "puts": Out(1),
@@ -85,7 +84,6 @@ class Wide(wiring.Component):
         messages = Signal(range(max(LATENCIES) // _SHORTEST_MESSAGE + 8))
         m.d.sync += [
             messages.eq(messages + intake.begins - outlet.entry.closes),
-            self.idle.eq(self.drained & outlet.idle),
         ]
         m.d.comb += self.drained.eq(messages == 0)
         return m
