@@ -93,8 +93,7 @@ class Transceiver(wiring.Component):
     def _receive(self, m: Module) -> dict[Operation, Value]:
         """Returns what each cycle adds to the counters."""
         core = self._core
-        # A rewind of no more than a block can't give a frame twice.
-        viterbi = Viterbi(rewind_bits=8 * core.block_bytes) if core.framed else Viterbi()
+        viterbi = Viterbi(block_bytes=core.block_bytes if core.framed else None)
         self._add(m, "viterbi", viterbi)
         m.d.comb += viterbi.convolution.eq(self._settings.convolution)
         self._buffer(m, viterbi.sink)

@@ -30,6 +30,8 @@ _LEADS = {
     "5/6": (5, 8, 40, 64),
     "7/8": (4, 5, 32, 56),
 }
+# With no markers there is no lock, and the first lead must also hold through a weak signal.
+_UNFRAMED_LEADS = {"1/2": 24, "2/3": 16, "3/4": 14, "5/6": 10, "7/8": 8}
 _HARD_SYMBOLS = 32  # on end, none of them weak
 _REST = 256  # words after a jump, which bound the time that noise can waste
 
@@ -49,7 +51,11 @@ class Pairing(wiring.Component):
     Everything moves only at a `step`, so stalls change nothing.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, framed: bool) -> None:
+        self._leads = {
+            rate: (first if framed else _UNFRAMED_LEADS[rate], *others)
+            for rate, (first, *others) in _LEADS.items()
+        }
         super().__init__(
             {
                 "convolution": In(CONVOLUTION),
@@ -111,7 +117,7 @@ class Pairing(wiring.Component):
     def _lead(self, m: Module, strong: Value) -> Value:
         hard = delayed(m, strong[:_HARD_SYMBOLS].all())
         column = delayed(m, Mux(self.locked, Mux(hard, 3, Mux(self.steady, 2, 1)), 0))
-        rows = Array(Array(_LEADS[code.rate])[column] for code in CONVOLUTIONS)
+        rows = Array(Array(self._leads[code.rate])[column] for code in CONVOLUTIONS)
         return delayed(m, Value.cast(rows[self.convolution]))
 
     def _vote(self, m: Module, bits: Value, strong: Value) -> Value:

@@ -30,8 +30,10 @@ class Viterbi(wiring.Component):
     the decoder has work.
     """
 
-    def __init__(self, *, convolution: int = 0, rewind_bits: int = 4096) -> None:
-        self._rewind_bits = rewind_bits
+    def __init__(self, *, convolution: int = 0, block_bytes: int | None = None) -> None:
+        self._framed = block_bytes is not None
+        # A rewind of no more than a block can't give a frame twice.
+        self._rewind_bits = 8 * (block_bytes or 512)
         super().__init__(
             {
                 "convolution": In(CONVOLUTION, init=convolution),
@@ -48,7 +50,7 @@ class Viterbi(wiring.Component):
         sink, ending, restarts = self.sink, Signal(), Signal()
         afresh = ResetInserter(restarts)
         m.submodules.quantiser = quantiser = afresh(Quantiser())
-        m.submodules.pairing = pairing = afresh(Pairing())
+        m.submodules.pairing = pairing = afresh(Pairing(framed=self._framed))
         m.submodules.history = history = afresh(History(self._rewind_bits))
         m.submodules.trellis = trellis = afresh(Trellis())
         m.submodules.traceback = traceback = afresh(Traceback())
