@@ -47,7 +47,8 @@ class Quantiser(wiring.Component):
     def _level(self, m: Module, soft: Value, steps: Value) -> Value:
         size, scaled = Signal(8, reset_less=True), Signal(9, reset_less=True)
         halves, clipped = Signal(4, reset_less=True), Signal(reset_less=True)
-        shifted = Cat(0, 0, scaled) >> steps[1:]
+        # A cycle later, so that a symbol gets both parts of one gain.
+        shifted = Cat(0, 0, scaled) >> delayed(m, steps[1:])
         m.d.sync += [
             size.eq((soft ^ soft[-1].replicate(8)) + soft[-1]),
             scaled.eq(2 * size + Mux(steps[0], 0, size)),
