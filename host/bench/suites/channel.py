@@ -36,7 +36,7 @@ _ERROR_RATE, _POINTS = 1e-5, {4.1: 40, 4.4: 60}
 _CURVES = {
     "Rate 1/2, depth 1": (_SHALLOW, (2.0, 2.2, 2.4, 2.6, 2.8)),
     "Rate 1/2, depth 5": (_CHANNEL, (2.0, 2.1, 2.2, 2.3, 2.4)),
-    "Rate 7/8, depth 5": (replace(_CHANNEL, rate="7/8"), (4.1, 4.2, 4.3, 4.4, 4.5)),
+    "Rate 7/8, depth 5": (replace(_CHANNEL, rate="7/8"), (4.2, 4.4, 4.6, 4.7)),
 }
 _POOL = 14  # frames, which are whole periods of rate 7/8
 _FILE_ROUNDS = 180
