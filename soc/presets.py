@@ -141,7 +141,7 @@ _CONTENTS = {
     ),
     "full": Preset(
         cores=tuple(c for c in default_preset().cores if c.name not in ("lattice", "channel")),
-        code_kib=320,
+        code_kib=336,
         data_kib=96,
     ),
 }
