@@ -139,7 +139,8 @@ class Basis:
             sum((row & entry).bit_count() % 2 << i for i, row in enumerate(distinct))
             for entry in self._reciprocals()
         ]
-        memory = Memory(shape=len(distinct), depth=len(table), init=table)
+        block = {"rom_style": "block"}
+        memory = Memory(shape=len(distinct), depth=len(table), init=table, attrs=block)
         m.submodules.reciprocals = memory
         port, entries = memory.read_port(), Signal(len(distinct))
         m.d.comb += port.addr.eq(value)
