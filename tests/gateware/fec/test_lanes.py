@@ -145,9 +145,9 @@ def test_a_block_that_ends_within_a_row_is_malformed(core):
     count = (core.parsed_code.parity_symbols + 1) * row.transfers
     with Testbench(core) as bench:
         for spare in range(core.lanes):
-            for unit in ("encoder", "decoder"):
+            for unit, size in (("encoder", row.transfers), ("decoder", count)):
                 sink, source = streams[f"{unit}_sink"], streams[f"{unit}_source"]
-                sent = sink.packet([0] * count, spare=[0] * (count - 1) + [spare])
+                sent = sink.packet([0] * size, spare=[0] * (size - 1) + [spare])
                 moved = bench.exchange({sink.name: sent}, {source.name: 2 * count}, cycles=10_000)
                 final = moved[source.name].payloads[-1:]
                 assert source.values(final, "last") == [1]
