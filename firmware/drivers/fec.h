@@ -84,7 +84,8 @@ static inline int32_t lgf_fec_result(uint32_t status) {
     const struct {
         uint8_t failed, errors;
     } shifts = LGF_FEC_STATUS_SHIFTS;
-    return status >> shifts.failed & 1 ? LGF_FEC_FAILED : (int32_t)(status >> shifts.errors);
+    return status >> shifts.failed & 1 ? (int32_t)LGF_FEC_FAILED
+                                       : (int32_t)(status >> shifts.errors);
 }
 
 /* Empties the core after a job that was cut short, and returns `error`. */

@@ -1,8 +1,8 @@
 #include "drivers/sha2.h"
 
 #include "drivers/dma.h"
+#include "drivers/interrupts.h"
 #include "support/hints.h"
-#include "support/interrupts.h"
 
 /* Below this, the CPU is done before the DMA engine is set up. It takes twice as long over words
  * that aren't aligned. */

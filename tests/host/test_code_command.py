@@ -290,4 +290,4 @@ def test_a_preset_chooses_the_soc(monkeypatch, capsys):
 
     monkeypatch.setattr(soc_choice.sim, "build", build)
     assert cli.main(["code", "encode", "ccsds", os.devnull, os.devnull, "--preset", "link"]) == 2
-    assert capsys.readouterr().err == "litegf: error: fec aesgcm\n"
+    assert capsys.readouterr().err == "litegf: error: fec aesgcm channel\n"

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "drivers/dma.h"
+#include "drivers/interrupts.h"
 #include "support/hints.h"
-#include "support/interrupts.h"
 
 #if LGF_HAS_DMA
 #include <system.h>
