@@ -72,6 +72,7 @@ def test_a_file_that_is_refused_is_not_sent_or_shown(answer, word, contents, cau
     assert status == 1 and out.startswith("error: ") and cause in out and "a0a" not in out
 
 
+@pytest.mark.long
 def test_the_largest_file_that_the_manual_states_is_taken(answer, soc):
     data = Random(1).randbytes(65536)
     status, out = answer("sha3 256 @f", data, soc)
