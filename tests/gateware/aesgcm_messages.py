@@ -5,7 +5,7 @@ from typing import NamedTuple
 from litegf.gateware.aesgcm import Command, Verdict, wide_message
 from litegf.gateware.aesgcm.packets import KEY_SIZES, TAG_SIZES, WIDE_SOURCE
 from tests.gateware import aesgcm_packets
-from tests.gateware.aesgcm_packets import sealed
+from tests.gateware.aesgcm_packets import sealed, to_open
 
 OPENINGS = (Command.OPEN, Command.VERIFY, Command.OPEN_UNCHECKED)
 
@@ -53,13 +53,8 @@ def seal(key, iv, aad, text, tag_size=16):
 
 
 def opening(key, iv, aad, text, tag_size=16, *, flip=None, command=Command.OPEN):
-    """`flip` is a bit of the tag to make wrong."""
-    ciphertext, tag = sealed(key, iv, aad, text)
-    if flip is not None:
-        tag = (int.from_bytes(tag, "little") ^ 1 << flip).to_bytes(16, "little")
+    ciphertext, tag, silent, verdict = to_open(key, iv, aad, text, flip, command)
     payloads = wide_message(command, iv, aad, ciphertext, tag[:tag_size])
-    silent = command == Command.VERIFY or (command == Command.OPEN and flip is not None)
-    verdict = Verdict.DONE if flip is None else Verdict.FORGED
     return Case(payloads, b"" if silent else text, verdict=verdict)
 
 

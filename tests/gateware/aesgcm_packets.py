@@ -51,14 +51,20 @@ def seal(key, iv, aad, text, tag_size=16):
     return Case(packet(Command.SEAL, iv, aad, text, tag_size), (ciphertext, tag[:tag_size]))
 
 
-def opening(key, iv, aad, text, tag_size=16, *, flip=None, command=Command.OPEN):
-    """`flip` is a bit of the tag to make wrong."""
+def to_open(key, iv, aad, text, flip, command):
+    """The ciphertext, the tag with bit `flip` made wrong, whether the text is kept back, and the
+    verdict."""
     ciphertext, tag = sealed(key, iv, aad, text)
     if flip is not None:
         tag = (int.from_bytes(tag, "little") ^ 1 << flip).to_bytes(16, "little")
-    words = packet(command, iv, aad, ciphertext, tag[:tag_size])
     silent = command == Command.VERIFY or (command == Command.OPEN and flip is not None)
-    return Case(words, () if silent else (text,), Verdict.DONE if flip is None else Verdict.FORGED)
+    return ciphertext, tag, silent, Verdict.DONE if flip is None else Verdict.FORGED
+
+
+def opening(key, iv, aad, text, tag_size=16, *, flip=None, command=Command.OPEN):
+    ciphertext, tag, silent, verdict = to_open(key, iv, aad, text, flip, command)
+    words = packet(command, iv, aad, ciphertext, tag[:tag_size])
+    return Case(words, () if silent else (text,), verdict)
 
 
 def ctr(key, counter, text):
