@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "drivers/dma.h"
+#include "support/hints.h"
 #include "support/little_endian.h"
 #include "support/secret.h"
 
-#define INLINE static inline __attribute__((always_inline))
 #define APART static __attribute__((noinline))
 
 /* Below this, the CPU is done before the DMA engine is set up. */
