@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from litegf.gateware.catalogue import code_macros, curves, prime_tables
+from litegf.gateware.catalogue import code_macros, curves, images, prime_tables
 from litegf.gateware.core import Constant, Core
 from litegf.gateware.fabric.adapters import wishbone
 from litegf.gateware.fabric.dma.header import NO_DMA, DmaPlacement
@@ -65,6 +65,7 @@ def c_header(placements: Sequence[Placement], dma: DmaPlacement = NO_DMA) -> str
         "#define LGF_NAMED_REGISTER(names, position) "
         f"((names) >> {REGISTER_NAME_BITS} * (position) & {(1 << REGISTER_NAME_BITS) - 1:#x})",
         *(f"#define LGF_CURVE_{key} {_literal(v)}" for key, v in prime_tables.constants().items()),
+        *(f"#define LGF_IMAGE_{key} {_literal(v)}" for key, v in images.constants().items()),
         "",
         *(f"#define LGF_CORE_{name.upper()} {1 << numbers[name]:#x}u" for name in names),
         *(f"#define LGF_HAS_{name.upper()} {name in instances:d}" for name in names),

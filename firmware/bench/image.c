@@ -14,7 +14,7 @@ static const uint8_t secret[32] = {1};
 
 static uint8_t *new_image(void) {
     uint8_t *image = memset(bench_bytes(SIGNED_BYTES + MOST_TLV_BYTES), 0, HEADER_BYTES);
-    lgf_store_le32(image, IMAGE_MAGIC);
+    lgf_store_le32(image, LGF_IMAGE_MAGIC);
     lgf_store_le32(image + HEADER_SIZE, HEADER_BYTES);
     lgf_store_le32(image + HEADER_BODY_SIZE, BODY_BYTES);
     return image;
@@ -34,11 +34,11 @@ static void measure(const char *name, uint8_t *bytes, struct lgf_image_policy po
                     struct span digest, struct span signature) {
     uint8_t key_hash[LGF_SHA2_MAX_BYTES], *area = bytes + SIGNED_BYTES, *end = area + TAG_BYTES;
     shell_check(lgf_sha2(digest.size, key_hash, policy.key, policy.key_size));
-    end =
-        append(end, digest.size == LGF_SHA256 ? TLV_SHA256 : TLV_SHA512, digest.bytes, digest.size);
-    end = append(end, TLV_KEY_HASH, key_hash, digest.size);
+    end = append(end, digest.size == LGF_SHA256 ? LGF_IMAGE_TLV_SHA256 : LGF_IMAGE_TLV_SHA512,
+                 digest.bytes, digest.size);
+    end = append(end, LGF_IMAGE_TLV_KEY_HASH, key_hash, digest.size);
     end = append(end, policy.scheme->type, signature.bytes, signature.size);
-    lgf_store_le32(area, AREA_UNPROTECTED | (end - area) << 16);
+    lgf_store_le32(area, LGF_IMAGE_AREA_UNPROTECTED | (end - area) << 16);
     struct lgf_image image;
     int error;
     uint32_t cycles =
@@ -74,7 +74,7 @@ static void with_ed25519(const char *name, uint8_t *image, struct span digest) {
 }
 
 static void with_mldsa(uint8_t *image, struct span digest) {
-    static const uint8_t context[] = IMAGE_MLDSA_CONTEXT;
+    static const uint8_t context[] = LGF_IMAGE_MLDSA_CONTEXT;
     const struct lgf_mldsa *dsa = lgf_mldsa_level(65);
     size_t key_size = MLDSA_PREFIX + dsa->pk_bytes, size = dsa->signature_bytes;
     uint8_t *key = new_key(key_size), *sk = shell_alloc(dsa->sk_bytes);

@@ -1,1 +1,1 @@
-"""Fields, curves and codes: data that several cores and the C headers share."""
+"""Fields, curves, codes and images: data that the cores, the host and the C headers share."""

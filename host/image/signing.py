@@ -4,13 +4,11 @@ import hashlib
 import struct
 from collections.abc import Iterator
 
+from litegf.gateware.catalogue.images import MAGIC, MLDSA_CONTEXT, Area, Tlv
 from litegf.host.image.keys import mldsa_signer, public_der
 from litegf.host.key_formats import containers
 
-# As in firmware/lib/image/internal.h.
-_MAGIC, _UNPROTECTED = 0x96F3B83D, 0x6907
-_KEY_HASH, _MLDSA, _CONTEXT = 0x01, 0x4CA1, b"LiteGF image 1"
-_HASHES = {0x10: "sha256", 0x11: "sha384", 0x12: "sha512"}
+_HASHES = {Tlv.SHA256: "sha256", Tlv.SHA384: "sha384", Tlv.SHA512: "sha512"}
 _HEADER, _TAG = struct.Struct("<I4xHHI"), struct.Struct("<HH")
 
 
@@ -18,12 +16,12 @@ def signed(image: bytes, key: containers.Key) -> bytes:
     """The image with one more signature, which takes the place of padding if there is any."""
     signer = mldsa_signer(key)
     covered, tlvs, padding = _split(image)
-    added = (_KEY_HASH, hashlib.sha256(public_der(key)).digest())
-    for kind, value in (added, (_MLDSA, signer.sign(covered, _CONTEXT))):
+    added = (Tlv.KEY_HASH, hashlib.sha256(public_der(key)).digest())
+    for kind, value in (added, (Tlv.MLDSA, signer.sign(covered, MLDSA_CONTEXT.encode()))):
         tlvs += _TAG.pack(kind, len(value)) + value
     if _TAG.size + len(tlvs) >= 1 << 16:
         raise ValueError("the image's TLVs have no room for another signature")
-    result = covered + _TAG.pack(_UNPROTECTED, _TAG.size + len(tlvs)) + tlvs
+    result = covered + _TAG.pack(Area.UNPROTECTED, _TAG.size + len(tlvs)) + tlvs
     taken = len(result) + len(padding) - len(image)
     if padding and padding[:taken] not in (b"\0" * taken, b"\xff" * taken):
         raise ValueError(f"the signature needs {taken} bytes of the padding: raise the slot's size")
@@ -32,7 +30,7 @@ def signed(image: bytes, key: containers.Key) -> bytes:
 
 def _split(image: bytes) -> tuple[bytes, bytes, bytes]:
     """What a signature covers, the unprotected TLVs, and what follows them."""
-    if not image.startswith(_MAGIC.to_bytes(4, "little")):
+    if not image.startswith(MAGIC.to_bytes(4, "little")):
         raise ValueError("the input is not a binary, little-endian image from `imgtool sign`")
     try:
         end = sum(_HEADER.unpack_from(image)[1:])
@@ -41,7 +39,7 @@ def _split(image: bytes) -> tuple[bytes, bytes, bytes]:
         values = dict(_tlvs(tlvs))
     except struct.error:
         raise ValueError("the image is cut short or malformed") from None
-    if magic != _UNPROTECTED or _TAG.size + len(tlvs) != size:
+    if magic != Area.UNPROTECTED or _TAG.size + len(tlvs) != size:
         raise ValueError("the image is cut short or malformed")
     # A signature of an encrypted body would let it start as it is.
     hashes = ((name, values[kind]) for kind, name in _HASHES.items() if kind in values)

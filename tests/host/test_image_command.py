@@ -1,6 +1,7 @@
 """`litegf image`. tests/firmware/test_image.py compiles its policies."""
 
 import hashlib
+import itertools
 import re
 import struct
 
@@ -11,6 +12,8 @@ from imgtool import keys as imgtool_keys
 from imgtool.image import Image, VerifyResult
 
 from litegf.host.cli import command_line
+from litegf.host.image.signing import signed
+from litegf.host.key_formats.containers import in_object
 from tests import images
 from tests.images import KEYS, private_pem, public, tlv
 
@@ -75,6 +78,25 @@ def test_a_refused_image_leaves_no_output(litegf, tmp_path, options, change, cau
     with pytest.raises(ValueError, match=cause):
         litegf("sign mldsa.pem in.bin out.bin")
     assert not (tmp_path / "out.bin").exists()
+
+
+def test_an_image_with_any_cut_or_changed_byte_is_refused_or_signed_as_it_was(tmp_path):
+    image, key = images.by_imgtool(tmp_path, KEYS["p256"], b"body", "-s 5"), KEYS["mldsa"]
+    end = 32 + 4 + 12
+    cases = [image[:size] for size in range(len(image))]
+    for place, mask in itertools.product(range(len(image)), (1, 0x80)):
+        cases.append(image[:place] + bytes([image[place] ^ mask]) + image[place + 1 :])
+    accepted = 0
+    for case in cases:
+        try:
+            result = signed(case, in_object(key))
+        except ValueError as error:
+            assert "image" in str(error)
+        else:
+            assert result[:end] == image[:end] and result[end + 4 :].startswith(case[end + 4 :])
+            key.public_key().verify(result[-3309:], image[:end], b"LiteGF image 1")
+            accepted += 1
+    assert 0 < accepted < len(cases) / 2  # those with damage in the other key's TLVs
 
 
 @pytest.mark.parametrize("name", KEYS)

@@ -55,7 +55,7 @@ static int take_area(struct span *rest, uint16_t magic, struct span *tlvs) {
 
 static int split(struct span rest, struct parts *parts) {
     const uint8_t *header = rest.bytes;
-    if (rest.size < sizeof(uint32_t) || lgf_load_le32(header) != IMAGE_MAGIC)
+    if (rest.size < sizeof(uint32_t) || lgf_load_le32(header) != LGF_IMAGE_MAGIC)
         return LGF_IMAGE_NO_MAGIC;
     if (rest.size < HEADER_BYTES)
         return LGF_IMAGE_CUT_SHORT;
@@ -69,14 +69,14 @@ static int split(struct span rest, struct parts *parts) {
         return LGF_IMAGE_CUT_SHORT;
     parts->protected_tlvs = (struct span){rest.bytes, 0};
     if (protected_size) {
-        int error = take_area(&rest, AREA_PROTECTED, &parts->protected_tlvs);
+        int error = take_area(&rest, LGF_IMAGE_AREA_PROTECTED, &parts->protected_tlvs);
         if (error)
             return error;
         if (TAG_BYTES + parts->protected_tlvs.size != protected_size)
             return LGF_IMAGE_MALFORMED;
     }
     parts->signed_bytes = (struct span){header, rest.bytes - header};
-    return take_area(&rest, AREA_UNPROTECTED, &parts->other_tlvs);
+    return take_area(&rest, LGF_IMAGE_AREA_UNPROTECTED, &parts->other_tlvs);
 }
 
 /* LGF_OK, or `otherwise` unless `digest` is SHA-2's of its size. */
@@ -89,9 +89,9 @@ static int check_digest(struct span digest, struct span message, int otherwise) 
 }
 
 static int check_key(struct tlv name, struct span key) {
-    if (name.type == TLV_KEY_HASH)
+    if (name.type == LGF_IMAGE_TLV_KEY_HASH)
         return check_digest(name.value, key, LGF_IMAGE_OTHER_KEY);
-    bool same = name.type == TLV_KEY && name.value.size == key.size &&
+    bool same = name.type == LGF_IMAGE_TLV_KEY && name.value.size == key.size &&
                 !memcmp(name.value.bytes, key.bytes, key.size);
     return same ? LGF_OK : LGF_IMAGE_OTHER_KEY;
 }
@@ -104,11 +104,11 @@ static int check_signature(const struct parts *parts, const struct lgf_image_pol
     bool pure = false;
     int error = LGF_IMAGE_OTHER_KEY;
     for (struct span area = parts->other_tlvs; next_tlv(&area, &tlv);) {
-        if (tlv.type >= TLV_SHA256 && tlv.type <= TLV_SHA512) {
+        if (tlv.type >= LGF_IMAGE_TLV_SHA256 && tlv.type <= LGF_IMAGE_TLV_SHA512) {
             digest = tlv.value;
-        } else if (tlv.type == TLV_PURE) {
+        } else if (tlv.type == LGF_IMAGE_TLV_PURE) {
             pure = tlv.value.size == 1 && tlv.value.bytes[0] == 1;
-        } else if (tlv.type == TLV_KEY_HASH || tlv.type == TLV_KEY) {
+        } else if (tlv.type == LGF_IMAGE_TLV_KEY_HASH || tlv.type == LGF_IMAGE_TLV_KEY) {
             name = tlv;
         } else if (tlv.type == scheme->type && error == LGF_IMAGE_OTHER_KEY) {
             error = check_key(name, key);
@@ -164,12 +164,12 @@ static int check_claims(struct lgf_image *image, const struct parts *parts,
     bool counted = false, met = true;
     struct tlv tlv;
     for (struct span area = parts->protected_tlvs; next_tlv(&area, &tlv);) {
-        if (tlv.type == TLV_SECURITY_COUNTER) {
+        if (tlv.type == LGF_IMAGE_TLV_SECURITY_COUNTER) {
             if (counted || tlv.value.size != COUNTER_BYTES)
                 return LGF_IMAGE_MALFORMED;
             image->security_counter = lgf_load_le32(tlv.value.bytes);
             counted = true;
-        } else if (tlv.type == TLV_DEPENDENCY) {
+        } else if (tlv.type == LGF_IMAGE_TLV_DEPENDENCY) {
             if (tlv.value.size != DEPENDENCY_BYTES)
                 return LGF_IMAGE_MALFORMED;
             met &= is_met(tlv.value.bytes, policy);

@@ -32,7 +32,7 @@ static int verify_ed25519(struct span key, struct span signature, struct span me
 }
 
 static int verify_mldsa(struct span key, struct span signature, struct span message) {
-    static const uint8_t context[] = IMAGE_MLDSA_CONTEXT;
+    static const uint8_t context[] = LGF_IMAGE_MLDSA_CONTEXT;
     size_t pk_size = key.size - MLDSA_PREFIX;
     const struct lgf_mldsa *dsa = lgf_mldsa_level(pk_size == LGF_MLDSA44_PK_BYTES   ? 44
                                                   : pk_size == LGF_MLDSA65_PK_BYTES ? 65
@@ -46,7 +46,8 @@ static int verify_mldsa(struct span key, struct span signature, struct span mess
     return error == LGF_MLDSA_FORGED ? LGF_IMAGE_FORGED : error;
 }
 
-const struct lgf_image_scheme lgf_image_p256 = {TLV_ECDSA, SIGNS_DIGEST, verify_p256};
-const struct lgf_image_scheme lgf_image_ed25519 = {TLV_ED25519, SIGNS_EITHER, verify_ed25519};
+const struct lgf_image_scheme lgf_image_p256 = {LGF_IMAGE_TLV_ECDSA, SIGNS_DIGEST, verify_p256};
+const struct lgf_image_scheme lgf_image_ed25519 = {LGF_IMAGE_TLV_ED25519, SIGNS_EITHER,
+                                                   verify_ed25519};
 /* A digest of SHA-256 would be easier to collide than its higher levels are to forge. */
-const struct lgf_image_scheme lgf_image_mldsa = {TLV_MLDSA, SIGNS_IMAGE, verify_mldsa};
+const struct lgf_image_scheme lgf_image_mldsa = {LGF_IMAGE_TLV_MLDSA, SIGNS_IMAGE, verify_mldsa};
