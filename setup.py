@@ -6,6 +6,9 @@ FOLDERS = ("gateware", "soc", "targets", "host", "firmware")
 
 # With no versions, so that pip keeps the ones that are installed. Most people run LiteX from git.
 LITEX = (
+    "litedram",  # this and the next two for the targets of `litegf add`, which import them
+    "liteeth",
+    "litescope",
     "litex",
     "litex-boards",
     "migen",
@@ -55,9 +58,6 @@ setup(
             "dilithium-py>=1.5,<2",
             "galois>=0.4,<0.5",
             "kyber-py>=1.2,<2",
-            "litedram",
-            "liteeth",
-            "litescope",
             "mypy>=1.10",
             "pytest>=8",
             "pythondata-cpu-picorv32",

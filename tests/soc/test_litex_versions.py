@@ -1,6 +1,7 @@
 """Whichever LiteX a user has: pip keeps it, the cache knows it, and `doctor` speaks of it."""
 
 import os
+import re
 import runpy
 import shutil
 import sys
@@ -12,13 +13,25 @@ from litegf.soc.build import cache, litex_versions, tools
 from tests.programs import ROOT, environment, run
 
 
-def test_pip_has_no_reason_to_replace_a_litex_package_and_make_pins_each(monkeypatch):
+@pytest.fixture
+def declared(monkeypatch):
+    """The arguments that setup.py gives to `setup`."""
     declared = {}
     stand_in = type(sys)("setuptools")
     stand_in.setup, stand_in.find_packages = declared.update, list
     monkeypatch.setitem(sys.modules, "setuptools", stand_in)
     monkeypatch.chdir(ROOT)
     runpy.run_path("setup.py")
+    return declared
+
+
+def test_a_plain_install_has_what_litex_sim_imports(declared):
+    source = (cache.folder_of("litex") / "tools/litex_sim.py").read_text()
+    imported = set(re.findall(r"(?m)^from (lite[a-z]+)", source))
+    assert {"litex"} < imported <= set(declared["install_requires"])
+
+
+def test_pip_has_no_reason_to_replace_a_litex_package_and_make_pins_each(declared):
     wanted = map(Requirement, [*declared["install_requires"], *declared["extras_require"]["test"]])
     theirs = [each for each in wanted if each.name.startswith(("lite", "migen", "pythondata"))]
     assert {"litex", "litex-boards", "migen"} < {each.name for each in theirs}
