@@ -39,7 +39,8 @@ def test_links_lead_somewhere():
 
 
 def comparable(lines):
-    return [line for line in lines if not re.match(r"#|\w*cycles: ", line)]
+    """Without progress, and without the counts of cycles, which move with the firmware's layout."""
+    return [re.sub(r"(?<=cycles: )\d+$", "", line) for line in lines if not line.startswith("#")]
 
 
 @pytest.mark.parametrize(("command", "expected"), EXCHANGES)
