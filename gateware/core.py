@@ -78,12 +78,12 @@ class Core(ABC):
 
     @property
     def narrow(self) -> "Core":
-        """The same core with streams of a symbol a transfer, which is how firmware sees it."""
+        """The same core with only streams of a symbol a transfer, which is how firmware sees it."""
         return self
 
     def create_converter(self, stream: str) -> wiring.Component:
         """A `sink` and a `source` that make the named stream into that of `narrow`."""
-        raise ValueError(f"{self.name} has no wide stream '{stream}' to convert")
+        raise ValueError(f"{self.name}'s stream '{stream}' has no converter to a narrow one")
 
     if not TYPE_CHECKING:  # which would then accept any attribute
 

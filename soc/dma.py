@@ -22,6 +22,9 @@ from litegf.soc.regions import check_name, uncached_origin
 
 __all__ = ["Dma", "add_dma"]
 
+# More cores than this fill so much of a chip that their streams need outposts.
+_CORES_NEARBY = 4
+
 
 def add_dma(
     soc: Any, *instances: CoreInstance, bus_master: bool = True, name: str = "dma"
@@ -71,6 +74,7 @@ class Dma(LiteXModule):
         self._soc = lambda: soc
         in_step = bus_master and domain != "sys"
         self._layout = Layout(streams=(), regions=(), bus_master=bus_master, in_step=in_step)
+        self._attached: set[str] = set()
         self._dram: wishbone.Interface | None = None
         self._take_dram_port()
         control, ended = self.control, self.ev.done.trigger
@@ -91,7 +95,8 @@ class Dma(LiteXModule):
         declared = {stream.name: stream for stream in instance.core.narrow.streams}
         if not declared:
             raise ValueError(f"{instance.name} has no streams to attach")
-        for stream in streams or [name for name, each in declared.items() if each.for_dma]:
+        self._attached.add(instance.name)
+        for stream in streams or declared:
             endpoint = instance.endpoint(stream, self._domain, narrow=True)
             attached = replace(declared[stream], name=attached_name(instance.name, stream))
             self._layout = replace(self._layout, streams=(*self._layout.streams, attached))
@@ -111,7 +116,8 @@ class Dma(LiteXModule):
             if region.cached and name in memories
         )
         timeout = int(bus.timeout or self._layout.bus_timeout)
-        layout = replace(self._layout, regions=regions, bus_timeout=timeout)
+        spread = self._layout.in_step and len(self._attached) > _CORES_NEARBY
+        layout = replace(self._layout, regions=regions, bus_timeout=timeout, spread=spread)
         dram = bus.regions["main_ram"].origin if self._dram else None
         return DmaPlacement(layout, f"{self._origin:#x}", dram)
 

@@ -70,11 +70,10 @@ class CoreInstance(LiteXModule):
             )
         if stream in self._taken:
             raise ValueError(f"{self.name}'s stream '{stream}' is connected already")
-        self._taken.add(stream)
         own, declared = getattr(self, stream), streams[stream]
         if narrow and declared not in self.core.narrow.streams:
-            wide, declared = declared, next(s for s in self.core.narrow.streams if s.name == stream)
-            own = self._converted(wide, declared)
+            own, declared = self._converted(declared)
+        self._taken.add(stream)
         if domain == self.domain:
             return own
 
@@ -86,13 +85,15 @@ class CoreInstance(LiteXModule):
         self.comb += fifo.source.connect(own) if incoming else own.connect(fifo.sink)
         return fifo.sink if incoming else fifo.source
 
-    def _converted(self, wide: Stream, narrow: Stream) -> Endpoint:
+    def _converted(self, wide: Stream) -> tuple[Endpoint, Stream]:
+        converter = self.core.create_converter(wide.name)
+        (narrow,) = (each for each in self.core.narrow.streams if each.name == wide.name)
         endpoint = Endpoint(list(narrow.fields.items()), name=f"{self.name}_{wide.name}_narrow")
         outer, inner = ("sink", "source") if wide.flow == In else ("source", "sink")
         nets = stream_nets(replace(narrow, name=outer), endpoint)
         nets |= stream_nets(replace(wide, name=inner), getattr(self, wide.name))
-        self.converters[wide.name] = self.core.create_converter(wide.name), nets
-        return endpoint
+        self.converters[wide.name] = converter, nets
+        return endpoint, narrow
 
     @property
     def nets(self) -> Mapping[str, Any]:

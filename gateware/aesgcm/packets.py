@@ -34,7 +34,6 @@ WIDE_SINK = Stream(
         ("tag_size", 8),
         ("command", 8),
     ),
-    for_dma=False,
 )
 WIDE_SOURCE = Stream(
     "wide_source",
@@ -42,7 +41,6 @@ WIDE_SOURCE = Stream(
     BLOCK_BITS,
     "Text",
     (("keep", BLOCK_BYTES), ("tag", BLOCK_BITS), ("verdict", VERDICT_BITS), ("failed", 1)),
-    for_dma=False,
 )
 WIDE_STREAMS = (WIDE_SINK, WIDE_SOURCE)
 

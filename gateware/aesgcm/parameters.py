@@ -1,7 +1,7 @@
 """The build parameters of `aesgcm`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from amaranth.lib import wiring
 
@@ -50,6 +50,10 @@ class Aesgcm(Core):
     @property
     def streams(self) -> tuple[Stream, ...]:
         return packets.SINK, packets.SOURCE, *(packets.WIDE_STREAMS if self.unrolled else ())
+
+    @property
+    def narrow(self) -> "Aesgcm":
+        return replace(self, unrolled=False)
 
     @property
     def _patience(self) -> int:

@@ -19,7 +19,6 @@ class Stream:
     width: int  # of `data`, in bits
     doc: str
     sideband: tuple[tuple[str, int], ...] = ()  # names and widths of what travels beside `data`
-    for_dma: bool = True  # False for a wide one that a core has beside its streams of words
 
     @property
     def fields(self) -> dict[str, int]:

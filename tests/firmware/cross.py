@@ -34,7 +34,6 @@ class Toolchain:
             replace(stream, name=attached_name(core.name, stream.name))
             for core in cores
             for stream in core.narrow.streams
-            if stream.for_dma
         )
         memory = Region.inside(0x4000_0000, 1 << 20, writable=True)
         layout = Layout(streams=streams, regions=(memory,))

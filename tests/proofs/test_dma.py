@@ -16,8 +16,8 @@ from tests.proofs.rules import steady
 LAYOUT = layout_of(8, 16)
 
 
-def broken_rule(in_step=False):
-    engine = Engine(replace(LAYOUT, in_step=in_step))
+def broken_rule(in_step=False, spread=False):
+    engine = Engine(replace(LAYOUT, in_step=in_step, spread=spread))
     engine = OneClock(engine) if in_step else engine
     proof, bus = Proof(engine), engine.bus
     address = bus.adr << 2
@@ -41,9 +41,10 @@ def broken_rule(in_step=False):
     return proof.broken(PLAIN_PDR)
 
 
-@pytest.mark.parametrize("in_step", [False, pytest.param(True, marks=pytest.mark.long)])
-def test_the_engine_keeps_its_rules(in_step):
-    assert broken_rule(in_step) is None
+@pytest.mark.long_except("one clock")
+@pytest.mark.parametrize("build", ["one clock", "in step", "spread"])
+def test_the_engine_keeps_its_rules(build):
+    assert broken_rule(in_step=build != "one clock", spread=build == "spread") is None
 
 
 def test_it_would_leave_its_memories_if_a_run_could_cross_blocks(plant):

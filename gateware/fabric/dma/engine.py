@@ -81,6 +81,8 @@ class Engine(wiring.Component):
             streams.sink_bytes.eq(switch.sink_bytes),
             streams.source_bytes.eq(switch.source_bytes),
         ]
+        if self._layout.spread:
+            m.d.comb += [switch.wiping.eq(streams.words.wiping), streams.held.eq(switch.holds)]
         if self._layout.in_step:
             m.submodules.crossing = crossing = WordCrossing()
             wiring.connect(m, self._words, crossing.near)

@@ -38,6 +38,7 @@ class Layout:
     bus_master: bool = True  # False where the CPU moves the data
     bus_timeout: int = 1_000_000  # the cycles after which the interconnect makes up an answer
     in_step: bool = False  # the streams are in the fast clock
+    spread: bool = False  # and their cores lie so far apart that each needs an outpost
 
     def __post_init__(self) -> None:
         if len(self.streams) > MAX_STREAMS:

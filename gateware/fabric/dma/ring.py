@@ -13,18 +13,22 @@ from amaranth.utils import exact_log2
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
 
 ROWS = 16
-# Whoever fills the ring decides on `roomy`, with up to four words still on their way.
-_ROOMY_BELOW = ROWS - 4
+# Whoever fills the ring decides on `roomy`, with up to so many words still on their way.
+_ON_THEIR_WAY = 4
 _SIZE = range(WORD_BYTES + 1)
 
 
 class Ring(wiring.Component):
     """It takes up to `put_bytes` in a cycle, and shows the oldest `get_bytes`.
 
-    `words` counts the words whose last byte has come and has not been taken.
+    `words` counts the words whose last byte has come and has not been taken. `lag` is the cycles
+    that it takes more than usual to heed `roomy`.
     """
 
-    def __init__(self, *, put_bytes: int, get_bytes: int, aligned: wiring.Flow) -> None:
+    def __init__(
+        self, *, put_bytes: int, get_bytes: int, aligned: wiring.Flow, lag: int = 0
+    ) -> None:
+        self._roomy_below = ROWS - _ON_THEIR_WAY - lag
         self._put_bytes, self._get_bytes, self._aligned = put_bytes, get_bytes, aligned
         super().__init__(
             {
@@ -60,7 +64,7 @@ class Ring(wiring.Component):
             self.get_lane.eq(0 if self._aligned == Out else head),
             self.words.eq(tail[2:] - head[2:]),
         ]
-        m.d.sync += self.roomy.eq((self.words < _ROOMY_BELOW) | self.clear)
+        m.d.sync += self.roomy.eq((self.words < self._roomy_below) | self.clear)
 
         stored = []
         for lane in range(WORD_BYTES):

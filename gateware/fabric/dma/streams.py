@@ -4,6 +4,7 @@ from amaranth import Cat, Module, Mux, ResetInserter, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
 from litegf.gateware.fabric.dma.layout import Layout
 from litegf.gateware.fabric.dma.registers import Channel, Start
@@ -38,7 +39,7 @@ class Streams(wiring.Component):
     transfer, so the engine writes those from its own clock."""
 
     def __init__(self, layout: Layout) -> None:
-        self._in_step = layout.in_step
+        self._in_step, self._spread = layout.in_step, layout.spread
         self.sender, self.receiver = Sender(layout), Receiver(layout)
         super().__init__(
             {
@@ -47,6 +48,9 @@ class Streams(wiring.Component):
                 "received": In(layout.symbols(Out)),
                 "sink_bytes": In(SYMBOL_BYTES),
                 "source_bytes": In(SYMBOL_BYTES),
+                **(
+                    {"held": In(1)} if layout.spread else {}
+                ),  # an outpost has a symbol for its core
             }
         )
 
@@ -87,7 +91,10 @@ class Streams(wiring.Component):
             words.received.eq(receiver.word),
             words.lanes.eq(receiver.lanes),
             words.status.eq(receiver.status),
-            words.busy.eq(sender.busy | sent.valid | receiver.busy),
-            words.stirs.eq(Cat(each.valid & each.ready for each in (sent, receiver.stream)).any()),
         ]
+        busy = sender.busy | sent.valid | receiver.busy
+        stirs = Cat(each.valid & each.ready for each in (sent, receiver.stream)).any()
+        if self._spread:
+            busy, stirs = busy | self.held, delayed(m, stirs)
+        m.d.comb += [words.busy.eq(busy), words.stirs.eq(stirs)]
         return m

@@ -6,8 +6,9 @@ from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
 from litegf.gateware.fabric.dma.layout import Layout
+from litegf.gateware.fabric.dma.outposts import LAG, PACE
 from litegf.gateware.fabric.dma.ring import Ring
-from litegf.gateware.fabric.dma.switch import PACE, SYMBOL_BYTES
+from litegf.gateware.fabric.dma.switch import SYMBOL_BYTES
 from litegf.gateware.fabric.port import WORD_BITS
 
 _SHARED = {
@@ -112,6 +113,7 @@ class Sender(wiring.Component):
 class Receiver(wiring.Component):
     def __init__(self, layout: Layout) -> None:
         self._widest, self._in_step = layout.widest(Out), layout.in_step
+        self._spread = layout.spread
         super().__init__(
             {
                 **_SHARED,
@@ -129,20 +131,24 @@ class Receiver(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.ring = ring = Ring(put_bytes=self._widest, get_bytes=WORD_BYTES, aligned=Out)
+        m.submodules.ring = ring = Ring(
+            put_bytes=self._widest, get_bytes=WORD_BYTES, aligned=Out, lag=LAG * self._spread
+        )
         source = self.stream
         symbol = Signal.like(source.p.data, reset_less=True)
         receiving, take, came, first_word = Signal(), Signal(), Signal(), Signal()
 
-        taken = _counter(m, "taken", step=take, restart=self.start)
+        final, may_be_final = self._count(m, take)
         # Once the stream has ended, what is left of a word goes out as it is.
         remnant = ring.words == 0
-        final, reports = taken == self.symbols, source.p.report & self.keeps_statuses
+        reports = source.p.report & self.keeps_statuses
         has_room = receiving & ring.roomy & ~self.wants_status
-        m.d.comb += [
+        m.d["sync" if self._spread else "comb"] += [
             self.pace.has_room.eq(has_room),
-            self.pace.at_final.eq(final),
+            self.pace.at_final.eq(may_be_final),
             self.pace.stops_at_report.eq(self.keeps_statuses),
+        ]
+        m.d.comb += [
             source.ready.eq(1 if self._in_step else has_room),
             take.eq(source.valid & source.ready),
             ring.clear.eq(self.start),
@@ -178,3 +184,15 @@ class Receiver(wiring.Component):
         with m.If(self.wiping):
             m.d.sync += [each.eq(0) for each in (symbol, self.status, self.wants_status, receiving)]
         return m
+
+    def _count(self, m: Module, take: Value) -> tuple[Value, Value]:
+        """Whether the next symbol here is the final one, and whether the core's next may be."""
+        if not self._spread:
+            final = _counter(m, "taken", step=take, restart=self.start) == self.symbols
+            return final, final
+        left = Signal(WORD_BITS, reset_less=True)
+        with m.If(self.start):
+            m.d.sync += left.eq(self.symbols)
+        with m.Elif(take):
+            m.d.sync += left.eq(left - 1)
+        return left == 1, left < 2 + LAG

@@ -198,10 +198,10 @@ def ports(engine, flow):
     return Cat(value for _, member, value in members if member.flow == flow)
 
 
-def simulate(layout, script, *, seed=0, trace=None, ratio=1):
+def simulate(layout, script, *, seed=0, trace=None, ratio=1, spread=False):
     """Awaits `script(bench)`. A `trace` gets each cycle's inputs and outputs. The streams' clock is
     `ratio` times as fast as the bus's."""
-    layout = replace(layout, in_step=ratio > 1)
+    layout = replace(layout, in_step=ratio > 1, spread=spread)
     m = Module()
     m.domains += [ClockDomain(name) for name in {"sync", layout.stream_domain}]
     m.submodules.engine = engine = Engine(layout)

@@ -18,9 +18,17 @@ END = RAM.origin + RAM.size
 ERRORS = State.STALLED | State.BAD_ADDRESS
 
 
-@pytest.fixture(params=[1, 2, pytest.param(3, marks=pytest.mark.long)], ids="ratio {}".format)
+@pytest.fixture(
+    params=[
+        pytest.param((1, False), id="ratio 1"),
+        pytest.param((2, False), id="ratio 2"),
+        pytest.param((2, True), id="spread"),
+        pytest.param((3, False), id="ratio 3", marks=pytest.mark.long),
+    ]
+)
 def simulate(request):
-    return partial(benches.simulate, ratio=request.param)
+    ratio, spread = request.param
+    return partial(benches.simulate, ratio=ratio, spread=spread)
 
 
 def echo(size, source=A, target=B, **others):
