@@ -15,10 +15,10 @@ def wire(m: Module, value: Value, name: str = "wire") -> Signal:
     return signal
 
 
-def delayed(m: Module, value: Value, cycles: int = 1) -> Value:
+def delayed(m: Module, value: Value, cycles: int = 1, *, resets: bool = True) -> Value:
     """`value` behind so many registers, which move under the enclosing conditions."""
     for _ in range(cycles):
-        register = Signal(value.shape())
+        register = Signal(value.shape(), reset_less=not resets)
         m.d.sync += register.eq(value)
         value = register
     return value

@@ -142,7 +142,7 @@ class Basis:
         block = {"rom_style": "block"}
         memory = Memory(shape=len(distinct), depth=len(table), init=table, attrs=block)
         m.submodules.reciprocals = memory
-        port, entries = memory.read_port(), Signal(len(distinct))
+        port, entries = memory.read_port(), Signal(len(distinct), reset_less=True)
         m.d.comb += port.addr.eq(value)
         m.d.sync += entries.eq(port.data)
         return Cat(entries[distinct.index(row)] for row in rows)

@@ -1,17 +1,18 @@
 """Holds received words until their verdicts are known, and then applies the corrections."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from amaranth import Cat, Module, Signal, Value
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
+from litegf.gateware.expressions import delayed, local_register
 from litegf.gateware.fec.arithmetic import split
 from litegf.gateware.fec.framing import copy, count, moves, packets
 
-# From a word's last correction to its first symbol on `source`. Several lanes take one more.
+# From a word's last correction to its first symbol on `source`.
 BUFFER_LATENCY = 4
 
 
@@ -81,7 +82,8 @@ class WordBuffer(wiring.Component):
     the symbols, `data` has `extra_bits` that just pass through.
 
     Reading has four stages, which stall together: the address, the memories, a register that gives
-    block RAM a cycle to itself, and the corrected symbol.
+    block RAM a cycle to itself, and the corrected symbol. Lanes lie too far apart to stall at once.
+    They do so a cycle late, and their last stage keeps a symbol only if it wasn't taken.
     """
 
     def __init__(
@@ -135,19 +137,17 @@ class WordBuffer(wiring.Component):
             store(m, f"{name}verdicts", Cat(c.p.failed, c.p.errors), at=at, when=ends, read=slot)
             for name, c, at, ends in lanes
         ]
-        # A read that isn't needed does no harm, and so many memories need an early enable.
-        reads = advance if self.others else fetch
+        writes = [
+            ("symbols", sink.p.data, Cat(sink.p.row, filling), moves(sink)),
+            *((f"{name}fixes", c.p.value, Cat(c.p.row, at), c.valid) for name, c, at, _ in lanes),
+        ]
+        free = ~source.valid | source.ready
+        # With lanes, each memory has a copy of `advance`. A read that isn't needed does no harm.
+        enables = [local_register(m, free) if self.others else fetch for _ in writes]
         symbol, *by_lane = (
-            store(m, name, value, at=at, when=when, read=Cat(row, slot), en=reads)
-            for name, value, at, when in (
-                ("symbols", sink.p.data, Cat(sink.p.row, filling), moves(sink)),
-                *(
-                    (f"{name}fixes", c.p.value, Cat(c.p.row, at), c.valid)
-                    for name, c, at, _ in lanes
-                ),
-            )
+            store(m, name, value, at=at, when=when, read=Cat(row, slot), en=enable)
+            for (name, value, at, when), enable in zip(writes, enables, strict=True)
         )
-        fix = Cat(by_lane)
 
         held = Signal(self._slot_bits + 1)
         has_word, at_end = searching != reading, row == word.end
@@ -155,7 +155,7 @@ class WordBuffer(wiring.Component):
             has_word, at_end = self._foreseen(m, word.end, filling, searching, filled, fetch)
         m.d.comb += [
             sink.ready.eq(~held[-1]),
-            advance.eq(~source.valid | source.ready),
+            advance.eq(~delayed(m, ~free) if self.others else free),
             fetch.eq(advance & has_word),
             filled.eq(moves(sink) & sink.p.last),
             emptied.eq(fetch & at_end),
@@ -168,35 +168,59 @@ class WordBuffer(wiring.Component):
         count(m, row, step=fetch, clear=emptied)
 
         fetched, beside = Signal(), Signal(source.p.shape(), init={"last": 1})
-        judgement = [
-            beside.failed.eq(Cat(verdict[0] | word.malformed for verdict in verdicts)),
-            beside.errors.eq(Cat(verdict[1:] for verdict in verdicts)),
-        ]
+        failed = Cat(verdict[0] | word.malformed for verdict in verdicts)
+        errors = Cat(verdict[1:] for verdict in verdicts)
         with m.If(fetch):
-            m.d.sync += [
-                *copy(beside, word),
-                *([] if self.others else judgement),
-                beside.first.eq(beside.last),
-                beside.last.eq(at_end),
-            ]
+            m.d.sync += copy(beside, word)
+            if not self.others:
+                m.d.sync += [beside.failed.eq(failed), beside.errors.eq(errors)]
+            m.d.sync += [beside.first.eq(beside.last), beside.last.eq(at_end)]
         if self.others:
-            with m.If(reads):
-                m.d.sync += judgement
+            with m.If(advance):
+                m.d.comb += source.valid.eq(delayed(m, fetch, 2))
+            with m.Else():
+                m.d.comb += source.valid.eq(1)
+            whole = Signal.like(beside)
+            m.d.comb += [whole.eq(beside), whole.data.eq(symbol)]
+            m.d.comb += source.p.eq(_offered(m, advance, _moved(m, advance, whole.as_value())))
+            judgements = list(map(Cat, failed, split(errors, self._errors_bits)))
+            self._correct_lanes(m, enables[1:], symbol, by_lane, judgements)
+            return m
+
+        (fix,) = by_lane
         settled, received, change = Signal(), Signal(source.p.shape()), Signal.like(fix)
         with m.If(advance):
             m.d.sync += [fetched.eq(fetch), settled.eq(fetched), source.valid.eq(settled)]
         with m.If(advance & fetched):
             m.d.sync += [received.eq(beside), received.data.eq(symbol), change.eq(fix)]
-        for lane, failed in enumerate(beside.failed):
-            with m.If(advance & fetched & failed):
-                m.d.sync += [
-                    split(received.errors, self._errors_bits)[lane].eq(0),
-                    split(change, len(fixes.p.value))[lane].eq(0),
-                ]
+        with m.If(advance & fetched & beside.failed):
+            m.d.sync += [received.errors.eq(0), change.eq(0)]
         self._overrule(m, advance & fetched, beside, received, change)
         with m.If(advance & settled):
             m.d.sync += [source.p.eq(received), source.p.data.eq(received.data ^ change)]
         return m
+
+    def _correct_lanes(
+        self,
+        m: Module,
+        enables: Sequence[Value],
+        symbols: Value,
+        fixes: Sequence[Value],
+        verdicts: Sequence[Value],
+    ) -> None:
+        given, bits = self.source.p, len(fixes[0])
+        for lane, (goes, fix, verdict) in enumerate(zip(enables, fixes, verdicts, strict=True)):
+            symbol, change, judged = (
+                _moved(m, goes, each)
+                for each in (symbols.word_select(lane, bits), fix, _moved(m, goes, verdict))
+            )
+            failed, errors = judged[0], judged[1:]
+            parts = (
+                (given.data.word_select(lane, bits), symbol ^ Mux(failed, 0, change)),
+                (given.errors.word_select(lane, len(errors)), Mux(failed, 0, errors)),
+                (given.failed[lane], failed),
+            )
+            m.d.comb += [part.eq(_offered(m, goes, value)) for part, value in parts]
 
     def _foreseen(
         self,
@@ -225,3 +249,15 @@ class WordBuffer(wiring.Component):
         self, m: Module, when: Value, word: data.View, given: data.View, change: Signal
     ) -> None:
         """Lets a subclass replace a symbol and its verdict, from what stands beside the word."""
+
+
+def _moved(m: Module, advance: Value, value: Value) -> Value:
+    with m.If(advance):
+        return delayed(m, value, resets=False)
+
+
+def _offered(m: Module, advance: Value, value: Value) -> Value:
+    """`value`, or while the stages stand still, what was offered before."""
+    offered = Signal(len(value))
+    m.d.comb += offered.eq(Mux(advance, value, delayed(m, offered, resets=False)))
+    return offered

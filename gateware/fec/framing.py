@@ -17,6 +17,11 @@ def packets(fields: Mapping[str, int]) -> stream.Signature:
     return stream.Signature(data.StructLayout({**fields, "last": 1}))
 
 
+def spare_the_reset(port: stream.Interface) -> None:
+    """For a source whose payload is a register. Call it before anything uses that."""
+    port.payload = Signal.like(port.payload, reset_less=True)
+
+
 def copy(target: data.View, origin: data.View) -> list:
     """Assignments of the fields that both have."""
     names = dict(origin.shape())

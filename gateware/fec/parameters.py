@@ -38,7 +38,7 @@ class Fec(Core):
     own_clock = True
 
     code: str = option(
-        "g709", "a preset, `n=255,k=239,poly=11d`, `bch,n=31,k=21,poly=25` or NAND's `m=13,t=8`"
+        "g709", "a name, `n=255,k=239,poly=11d`, `bch,n=31,k=21,poly=25` or NAND's `m=13,t=8`"
     )
     depth: int = option(1, f"Reed-Solomon codewords interleaved in a block, up to {MAX_DEPTH}")
     lanes: int = option(

@@ -54,9 +54,9 @@ class Decoder(Unit):
         self._given = code.n if keep_parity else code.k
         self.min_word_cycles = plan.word_cycles
 
-        solving = plan.word_cycles - plan.steps + plan.result_steps + LANES_LATENCY * (lanes > 1)
+        solving = plan.solving_cycles + LANES_LATENCY * (lanes > 1)
         # From the framer's register: the syndromes and the feeder have one each too.
-        self._word_latency = 2 + solving + code.n + SEARCH_LATENCY + BUFFER_LATENCY + (lanes > 1)
+        self._word_latency = 2 + solving + code.n + SEARCH_LATENCY + BUFFER_LATENCY
         self.latency = 1 + self._word_latency
         if (turns := self._row.transfers) > 1:
             self.latency += 1 + 2 * TRANSPOSE_LATENCY + turns * code.n - 1 + self._given - 1
@@ -99,7 +99,7 @@ class Decoder(Unit):
         self, m: Module, words: stream.Interface, fields: dict[str, int], notes: dict[str, int]
     ) -> stream.Interface:
         plan, code = self._plan, self._plan.code
-        slots = slots_for(code.n, self._given, self._word_latency)
+        slots = slots_for(code.n, self._given, self._word_latency + (plan.lanes > 1))
         bits = plan.lanes * code.degree
         m.submodules.framer = framer = Framer(
             {**fields, **notes, "element": bits}, code.n, parity=code.parity_symbols

@@ -8,7 +8,7 @@ from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
 from litegf.gateware.fec.arithmetic import split
-from litegf.gateware.fec.framing import count
+from litegf.gateware.fec.framing import count, spare_the_reset
 from litegf.gateware.fec.rs.plan import Plan
 from litegf.gateware.fec.rs.syndromes import summaries, word_facts
 
@@ -40,6 +40,8 @@ class Feeder(wiring.Component):
         self._plan = plan
         words = summaries(plan, plan.sharers)
         super().__init__({"sink": In(words), "source": Out(first_terms(plan))})
+        if not plan.resets_data:
+            spare_the_reset(self.source)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

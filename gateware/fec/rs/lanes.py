@@ -9,7 +9,7 @@ A solver takes its lanes in turn, the highest first, so lane 0's corrections are
 
 from collections.abc import Sequence
 
-from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
@@ -49,9 +49,11 @@ class Lanes(wiring.Component):
         m = Module()
         plan, sink = self._plan, self.sink
         self._pace(m)
-        row, erased = delayed(m, sink.p.row), delayed(m, sink.p.erased)
+        row, erased, elements = (
+            delayed(m, sink.p[name], resets=False) for name in ("row", "erased", "element")
+        )
         stages = []
-        for lane, element in enumerate(split(delayed(m, sink.p.element), plan.code.degree)):
+        for lane, element in enumerate(split(elements, plan.code.degree)):
             m.submodules[f"syndromes{lane}"] = syndromes = Syndromes(plan)
             m.submodules[f"search{lane}"] = search = Search(plan)
             m.d.comb += [
@@ -84,13 +86,9 @@ class Lanes(wiring.Component):
     def _share_a_solver(
         self, m: Module, number: int, syndromes: Sequence[Syndromes], searches: Sequence[Search]
     ) -> None:
-        plan = self._plan
+        plan = self._plan.for_solver_of(len(syndromes))
         m.submodules[f"feeder{number}"] = feeder = Feeder(plan)
         m.submodules[f"solver{number}"] = solver = Solver(plan)
-
-        def in_turns(values: Sequence[Value]) -> list[Value]:
-            """The last solver may have fewer lanes, and then idles through its first turns."""
-            return [Const(0, len(values[0]))] * (plan.sharers - len(values)) + [*values][::-1]
 
         first = syndromes[0].source
         m.d.comb += [feeder.sink.valid.eq(first.valid), first.ready.eq(feeder.sink.ready)]
@@ -98,16 +96,16 @@ class Lanes(wiring.Component):
             each = [lane.source.p[name] for lane in syndromes]
             if name == "last_row":
                 each = each[:1] * plan.sharers
-            m.d.comb += feeder.sink.p[name].eq(Cat(in_turns(each)))
+            m.d.comb += feeder.sink.p[name].eq(Cat(each[::-1]))
         wiring.connect(m, feeder.source, solver.sink)
 
         turn = Signal(range(plan.sharers))
         m.d.comb += solver.source.ready.eq(1)
         with m.If(solver.source.valid):
             m.d.sync += turn.eq(Mux(turn == plan.sharers - 1, 0, turn + 1))
-        places = in_turns([lane.places.payload for lane in syndromes])
+        places = [lane.places.payload for lane in reversed(syndromes)]
         m.d.comb += solver.places.payload.eq(choose(places, turn))
-        solution = delayed(m, Value.cast(solver.source.payload))
+        solution = delayed(m, Value.cast(solver.source.payload), resets=False)
         for place, (lane, search) in enumerate(zip(syndromes, searches, strict=True)):
             has_turn = turn == plan.sharers - 1 - place
             m.d.comb += [

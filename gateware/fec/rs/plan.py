@@ -1,6 +1,6 @@
 """The sizes and constants of a decoder's stages, chosen for its code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from litegf.gateware.catalogue.codes import FROM_DUAL_BASIS, ReedSolomon
@@ -23,6 +23,12 @@ class Plan:
     code: ReedSolomon
     erasures: bool
     lanes: int = 1  # words that come side by side
+    like: "Plan | None" = None  # for the solver of the lanes left over: that of the others
+
+    @property
+    def resets_data(self) -> bool:
+        """No result needs that. One reset for the data of many lanes would be the slowest net."""
+        return self.lanes == 1
 
     @property
     def capacity(self) -> int:
@@ -41,6 +47,8 @@ class Plan:
     @cached_property
     def sharers(self) -> int:
         """The lanes that take turns at one solver: as many as make all the solvers smallest."""
+        if self.like:
+            return self.lanes % self.like.sharers
         most = min(self.lanes, _MOST_SHARERS, max(1, self._most_steps // FAST_STEPS))
         # A solver's control and factors are about as large as one of its cells.
         return min(range(most, 0, -1), key=lambda n: -(-self.lanes // n) * (self._cells(n) + 1))
@@ -48,7 +56,13 @@ class Plan:
     @property
     def _most_steps(self) -> int:
         """With so many, the solver's rounds, and one to load, just fit in a word's time."""
+        if self.like:
+            return self.like.sharers * self.like.steps
         return self.code.n // (self.code.parity_symbols + 1)
+
+    def for_solver_of(self, lanes: int) -> "Plan":
+        """One with fewer lanes than the others needs fewer cells to be done no later."""
+        return self if lanes == self.sharers else replace(self, like=self)
 
     def _cells(self, sharers: int) -> int:
         return -(-self.terms // (self._most_steps // sharers))
@@ -72,6 +86,11 @@ class Plan:
     def result_steps(self) -> int:
         """How many of the last round's steps it takes to give both polynomials."""
         return -(-(2 * self.capacity + 1) // self.cells)
+
+    @property
+    def solving_cycles(self) -> int:
+        """From a solver's first load to its last lane's result."""
+        return self.word_cycles - self.steps + self.result_steps
 
     @cached_property
     def basis(self) -> Basis:

@@ -7,6 +7,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.clmul import xor_all
+from litegf.gateware.expressions import delayed
 from litegf.gateware.fec.arithmetic import combine, map_each, split
 from litegf.gateware.fec.buffer import corrections
 from litegf.gateware.fec.rs.plan import Plan
@@ -45,17 +46,18 @@ class Search(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         plan, sink, fix = self._plan, self.sink, self.source.p
-        basis, bits = plan.basis, plan.code.degree
+        basis, bits, bare = plan.basis, plan.code.degree, not plan.resets_data
 
         # What goes down the pipeline beside each row. `last` is also high while there is none.
         layout = data.StructLayout(
             {"valid": 1, "last": 1, "row": len(fix.row), "degree": plan.count_bits, "failed": 1}
         )
         stages = [
-            Signal(layout, name=f"stage{i}", init={"last": 1}) for i in range(SEARCH_LATENCY + 1)
+            Signal(layout, name=f"stage{i}", init={"last": 1}, reset_less=bare and i > 0)
+            for i in range(SEARCH_LATENCY + 1)
         ]
         m.d.sync += [later.eq(earlier) for earlier, later in pairwise(stages)]
-        now, terms = stages[0], Signal.like(sink.p.terms)
+        now, terms = stages[0], Signal.like(sink.p.terms, reset_less=bare)
         # As gates, the subtraction shares its LUTs with the choice after it. A carry chain can't.
         row_before = now.row ^ Cat(now.row[:i] == 0 for i in range(len(now.row)))
         m.d.comb += sink.ready.eq(now.last)
@@ -70,14 +72,15 @@ class Search(wiring.Component):
             m.d.sync += [now.degree.eq(sink.p.degree), now.failed.eq(sink.p.failed)]
 
         def register(stage: int, name: str, value: Value) -> Signal:
-            signal = Signal(len(value), name=f"{name}{stage}")
+            signal = Signal(len(value), name=f"{name}{stage}", reset_less=bare)
             with m.If(stages[stage - 1].valid):
                 m.d.sync += signal.eq(value)
             return signal
 
         def tally(stage: int, name: str, counts: Value) -> Signal:
             """How many of a word's rows count, beside its last one."""
-            before, so_far = stages[stage - 1], Signal(plan.count_bits, name=f"{name}_so_far")
+            before = stages[stage - 1]
+            so_far = Signal(plan.count_bits, name=f"{name}_so_far", reset_less=bare)
             total = Signal.like(so_far)
             m.d.comb += total.eq(so_far + counts)
             m.d.sync += so_far.eq(total)
@@ -108,7 +111,9 @@ class Search(wiring.Component):
         # An erased symbol may have been right, and then its root changes nothing.
         changed = tally(5, "changed", error.any()) if plan.erasures else stages[5].degree
         m.d.comb += [
-            self.source.valid.eq(stages[5].valid),
+            self.source.valid.eq(
+                delayed(m, now.valid, SEARCH_LATENCY) if bare else stages[5].valid
+            ),
             fix.last.eq(stages[5].last),
             fix.row.eq(stages[5].row),
             fix.value.eq(register(5, "value", map_each([plan.leave], error))),

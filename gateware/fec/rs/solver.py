@@ -73,8 +73,11 @@ class Solver(wiring.Component):
         self._step = Signal(range(plan.steps), name="step")
         self._grows, self._erasing = Signal(name="grows"), Signal(name="erasing")
         # Both factors serve every cell for a whole round, so they are kept as matrices.
-        self._gamma = Signal(plan.code.degree**2, name="gamma", init=plan.basis.unit_matrix)
-        self._delta = Signal(plan.code.degree**2, name="delta")
+        self._gamma = self._data(plan.code.degree**2, "gamma", init=plan.basis.unit_matrix)
+        self._delta = self._data(plan.code.degree**2, "delta")
+
+    def _data(self, bits: int, name: str, init: int = 0) -> Signal:
+        return Signal(bits, name=name, init=init, reset_less=not self._plan.resets_data)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -102,8 +105,14 @@ class Solver(wiring.Component):
 
         slack = Signal(signed(rounds.bit_length() + 1))
         erasures, too_many = self._begin_round(m, turn, slack, self._cells(m))
+        restarted = [slack, self._grows]
+        if plan.resets_data:
+            restarted.append(self._gamma)
+        else:
+            with m.If(loading & ~self.places.ready):
+                m.d.sync += self._gamma.eq(self._gamma.init)
         with m.If(finish):
-            m.d.sync += [s.eq(s.init) for s in (slack, self._grows, self._gamma)]
+            m.d.sync += [s.eq(s.init) for s in restarted]
 
         with m.If(source.ready):
             m.d.sync += source.valid.eq(0)
@@ -121,7 +130,7 @@ class Solver(wiring.Component):
         width, steps = plan.cells * bits, plan.steps
         # Element k of a line has what all the cells began to compute k cycles ago.
         current, previous = (
-            [Signal(width, name=f"{name}{k}") for k in range(steps + 1)]
+            [self._data(width, f"{name}{k}") for k in range(steps + 1)]
             for name in ("current", "previous")
         )
         # A round's last step has no term above it. A register's reset makes that 0 for free.
@@ -161,7 +170,7 @@ class Solver(wiring.Component):
         if not self._delay:
             return Mux(unless, 0, value)
         with m.If(self._shifts):
-            register = delayed(m, value)
+            register = delayed(m, value, resets=self._plan.resets_data)
         with m.If(self._shifts & unless):
             m.d.sync += register.eq(0)
         return register
