@@ -1,7 +1,7 @@
 """The steps of a core's known answers, which an export's test bench and the BIOS both play."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from litegf.gateware.fabric.port import WORD_BITS, Operation
 
@@ -44,12 +44,18 @@ class Load:
 
 @dataclass(frozen=True)
 class Exchange:
-    """One packet goes into a stream, with no sideband, while one comes out of another."""
+    """One packet goes into a stream, while one comes out of another.
+
+    The sink's sideband is `beside` throughout, and 0 in its other fields. Of the source's, the last
+    transfer must have `ends_with`. Both are only for streams that the DMA leaves alone.
+    """
 
     sink: str
     data: Sequence[int]
     source: str
     gives: Sequence[int]
+    beside: Mapping[str, int] = field(default_factory=dict)
+    ends_with: Mapping[str, int] = field(default_factory=dict)
 
 
 Step = Request | Store | Load | Exchange

@@ -79,7 +79,7 @@ def source(
         line
         for core in cores
         for step in core.vectors()
-        for line in _lines(step, partial(code_of, core))
+        for line in _lines(step, core, partial(code_of, core))
     ]
     return "\n".join(
         [
@@ -87,7 +87,7 @@ def source(
             *(f"//   $ {command}" for command in commands(module).values()),
             "/* verilator lint_off WIDTH */",
             f"module {module}_tb;",
-            *_wiring(module, ports, tasks),
+            *_wiring(module, ports, "\n".join([tasks, *steps])),
             "",
             _COMMON,
             tasks,
@@ -110,7 +110,7 @@ def _ports(module: str, verilog: str) -> list[_Port]:
     return [_Port(*port) for port in re.findall(r"(?m)^  (input|output) (\[.*?\] )?(\w+);", body)]
 
 
-def _wiring(module: str, ports: Sequence[_Port], tasks: str) -> Iterator[str]:
+def _wiring(module: str, ports: Sequence[_Port], code: str) -> Iterator[str]:
     yield "  reg clock = 0, resetting = 1;"
     yield "  always #5 clock = !clock;"
     yield ""
@@ -124,7 +124,7 @@ def _wiring(module: str, ports: Sequence[_Port], tasks: str) -> Iterator[str]:
     yield ""
     yield "  // Inputs change on the falling edge. These hold the outputs of the rising one before."
     outputs = [port for port in ports if port.direction == "output"]
-    read = [port for port in outputs if f"ticked_{port.name}" in tasks]
+    read = [port for port in outputs if f"ticked_{port.name}" in code]
     yield from (f"  reg {port.bits}ticked_{port.name};" for port in read)
     yield "  always @(posedge clock) begin"
     yield from (f"    ticked_{port.name} <= {port.name};" for port in read)
@@ -163,7 +163,20 @@ def _stream_task(stream: Stream) -> str:
 """
 
 
-def _lines(step: Step, code_of: Callable[[int], int]) -> Iterator[str]:
+def _sideband(core: Core, name: str) -> dict[str, str]:
+    """The bits of a stream's ports that hold each field."""
+    (stream,) = (each for each in core.streams if each.name == name)
+    port, places, offset = axi_stream.prefix(stream), {}, 0
+    for field, width in stream.sideband:
+        if field == "keep":
+            places[field] = f"{port}_tkeep"
+        else:
+            places[field] = f"{port}_tuser[{offset + width - 1}:{offset}]"
+            offset += width
+    return places
+
+
+def _lines(step: Step, core: Core, code_of: Callable[[int], int]) -> Iterator[str]:
     match step:
         case Request(operation, a, b, gives):
             yield f"request('h{code_of(step.code):x}, 'h{a:x}, 'h{b:x});  // {operation.name}"
@@ -176,7 +189,9 @@ def _lines(step: Step, code_of: Callable[[int], int]) -> Iterator[str]:
         case Load(offset, gives):
             yield f"load('h{offset:x});"
             yield f'check("the window", answer, \'h{gives:x});'
-        case Exchange(sink, data, source, gives):
+        case Exchange(sink, data, source, gives, beside, ends_with):
+            for field, bits in _sideband(core, sink).items() if beside else ():
+                yield f"{bits} = {_VALUE_BITS}'h{beside.get(field, 0):x};  // {field}"
             yield "fork"
             for task, packet in ((f"send_{sink}", data), (f"expect_{source}", gives)):
                 yield "  begin"
@@ -184,3 +199,6 @@ def _lines(step: Step, code_of: Callable[[int], int]) -> Iterator[str]:
                     yield f"    {task}({_VALUE_BITS}'h{symbol:x}, {i == len(packet):d});"
                 yield "  end"
             yield "join"
+            for field, value in ends_with.items():
+                bits = _sideband(core, source)[field]
+                yield f'check("{field}", ticked_{bits}, {_VALUE_BITS}\'h{value:x});'

@@ -5,7 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 
+from litegf.gateware.aesgcm import Aesgcm
+from litegf.soc.add.bios import answers
 from litegf.soc.build import litex_versions
+from litegf.soc.instance import CoreInstance
 from tests.programs import EXAMPLES, environment, quick_verilator, read_until, run, running
 
 BIOS_PROMPT = "litex\x1b[0m> "
@@ -123,6 +126,11 @@ def replies(simulator, prompt, *lines):
     for line in lines:
         simulator.stdin.write(f"{line}\n".encode())
         yield read_until(simulator, prompt)
+
+
+def test_the_bios_leaves_out_the_streams_that_the_dma_lacks():
+    cores = (Aesgcm(), Aesgcm(unrolled=True))
+    assert len({answers([CoreInstance(core, "aesgcm", "sys", False)]) for core in cores}) == 1
 
 
 @contextmanager

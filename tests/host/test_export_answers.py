@@ -71,9 +71,16 @@ def test_the_answers_hold_at_the_lowest_options_and_a_second_time(name, tmp_path
 
 
 @pytest.mark.long
-def test_they_hold_on_a_stream_of_more_than_64_bits(tmp_path):
-    core = CORES["fec"](code="n=7,k=5,poly=11d", lanes=9, units="encoder")
-    assert_passes(tmp_path, export_core(core, tmp_path))
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("fec", {"code": "n=7,k=5,poly=11d", "lanes": 9, "units": "encoder"}),
+        ("aesgcm", {"unrolled": True}),
+    ],
+    ids=["lanes", "unrolled"],
+)
+def test_they_hold_on_a_stream_of_more_than_64_bits(tmp_path, name, options):
+    assert_passes(tmp_path, export_core(CORES[name](**options), tmp_path))
 
 
 RIGHT = (
@@ -81,6 +88,7 @@ RIGHT = (
     Store(12, 0x89ABCDEF),
     Load(12, 0x89ABCDEF),
     Exchange("sink", [1, 0xFFF], "source", [2, 0]),
+    Exchange("sink", [1], "source", [2], {"mark": 2}, {"mark": 2}),
 )
 WRONG = {
     "subtract gave 5, not 6": Request(SUBTRACT, 7, 2, gives=6),
@@ -88,6 +96,7 @@ WRONG = {
     "the window gave 89abcdef, not 9abcdef": Load(12, 0x09ABCDEF),
     "source gave 2, not 3": Exchange("sink", [1], "source", [3]),
     "tlast gave 1, not 0": Exchange("sink", [1], "source", [2, 2]),
+    "mark gave 1, not 2": Exchange("sink", [1], "source", [2], {"mark": 1}, {"mark": 2}),
 }
 
 
