@@ -9,7 +9,7 @@ import pytest
 
 from tests.firmware.native import shell_reference as reference
 from tests.firmware.native.sanitized import ARENA_BYTES, SHELL
-from tests.firmware.native.shell_inputs import typed_line
+from tests.firmware.native.shell_inputs import EXAMPLES, typed_line
 
 BATCH = 10_000
 SMALLEST_SLOT = 72  # bytes, as in shell/terminal/tokens.c
@@ -86,6 +86,71 @@ def fuzz(program, seed):
 def test_random_lines(seeds):
     outcomes = sum((fuzz(SHELL, seed) for seed in seeds), Counter())
     assert outcomes["accepted"] > outcomes.total() / 10 and len(outcomes) >= 24, outcomes
+
+
+# History forgets a comment, so this changes nothing that is recalled.
+APART = "# apart"
+UP, DOWN = "\x1b[A", "\x1b[B"
+EDITS = (*"\t\t\t\b\1\2\2\4\5\6\x0b\x15\x17  ", UP, UP, UP * 9, UP * 99, DOWN, DOWN * 99)
+
+
+def edited_line(rng):
+    """Commands and the starts of their words, with the keys that the reference can't follow."""
+    keys = ""
+    for _ in range(rng.randint(1, 3)):
+        example = rng.choice(
+            [*EXAMPLES, "take zz 12", f"gf clmul 1 {'1'.zfill(rng.randrange(520))}"]
+        )
+        words = example.split()[: rng.choice([0, 1, 2, 9, 9])]
+        keys += "".join(rng.choice([f"{word} ", f"{word} ", f"{word[:2]}\t"]) for word in words)
+        keys += "".join(rng.choices(EDITS, k=rng.choice([0, 0, 1, 5])))
+    return keys
+
+
+def shown_and_answered(program, lines):
+    """For each line of a person's keys, the text that the screen ends with, and the reply."""
+    run = program.run(input="".join(f"{keys}\r{APART}\r" for keys in lines).encode())
+    assert run.returncode == 0, run.stderr.decode()
+    for screen in run.stdout.decode().split(f"litegf> {APART}\n")[:-1]:
+        echo, _, reply = re.split(r"(?m)^(?:litegf>|    \.\.\.) ", screen)[-1].partition("\n")
+        row, column = [], 0
+        for c in echo:
+            if c != "\b":
+                row[column : column + 1] = c
+            column += -1 if c == "\b" else 1
+        yield "".join(row).rstrip(), reply
+
+
+def fuzz_the_editor(program, seed):
+    rng = Random(seed)
+    lines = [edited_line(rng) for _ in range(BATCH // 2)]
+    edited = list(shown_and_answered(program, lines))
+    plain = shown_and_answered(program, [text for text, _ in edited])
+    ran = 0
+    for keys, ours, theirs in zip(lines, edited, plain, strict=True):
+        if len(keys) + len(ours[0]) < reference.REACH:
+            assert ours == theirs, f"wrong line, seed {seed}: {keys!r}"
+            ran += bool(ours[1]) and "error: " not in ours[1]
+    assert ran > len(lines) / 20
+
+
+@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(1, 41), marks=pytest.mark.long)])
+def test_after_history_and_completion_the_line_that_runs_is_the_one_shown(seeds):
+    for seed in seeds:
+        fuzz_the_editor(SHELL, seed)
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong", "report"),
+    [
+        ("history", "line != lines + sizeof lines && *line", "*line", "global-buffer-overflow"),
+        ("draft", "end = 0;\n    draft->stale = true;", "end = 0;", "wrong line"),
+    ],
+    ids=["past the oldest line", "no redrawing"],
+)
+def test_a_planted_bug_in_the_editor_is_caught(source, right, wrong, report, tmp_path):
+    with pytest.raises(AssertionError, match=report):
+        fuzz_the_editor(SHELL.planted(f"shell/terminal/{source}.c", right, wrong, tmp_path), seed=0)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import textwrap
 import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives import serialization as forms
-from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa, utils, x25519
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, mldsa, rsa, utils, x25519
 
 from litegf.gateware.catalogue.curves import CURVES, PRIME_CURVES
 from litegf.host.client import Client, CommandError
@@ -216,16 +216,19 @@ def test_every_form_of_a_signature(pair):
 def test_damage_raises_nothing_but_value_errors():
     rng, signature = random.Random(1), utils.encode_dss_signature(2**255, 5)
     ssh = private_file(P256_KEY, form=forms.PrivateFormat.OpenSSH)
+    dsa, level = mldsa.MLDSA44PrivateKey.from_seed_bytes(bytes(range(32))), "ML-DSA-44"
     readers = {
         private_file(P256_KEY, forms.Encoding.DER): lambda der: keys.scalar("d", der, "P-256"),
         public_file(P256_KEY, forms.Encoding.DER): lambda der: keys.public("q", der, "P-256"),
         ssh: lambda text: keys.scalar("d", text, "P-256"),
+        private_file(dsa, forms.Encoding.DER): lambda der: keys.lattice_secret("d", der, level),
+        public_file(dsa, forms.Encoding.DER): lambda der: keys.public("q", der, level),
         signature: lambda der: signatures.as_pair(der, "P-256"),
     }
     for data, read in readers.items():
         refused = 0
         for _ in range(300):
-            place = rng.randrange(1, len(data))
+            place = rng.randrange(1, min(len(data), rng.choice([32, 1000])))  # often in a header
             damaged = data[:place] + rng.randbytes(rng.randrange(3)) + data[place + 1 :]
             try:
                 value = read(damaged)

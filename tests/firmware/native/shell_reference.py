@@ -19,7 +19,7 @@ def require(condition, cause):
 
 
 class Unpredictable(Exception):
-    """The keys use history or completion, which test_editor.py covers."""
+    """The keys use history or completion, which is fuzzed apart."""
 
 
 _KEY = re.compile(rb"(?s)\x1b(?:[\[O]([ -?]*)([@-\xff]?))?|[ -~\x80-\xff]+|.")
