@@ -1,7 +1,9 @@
 """What `lattice` gives the tests of every core."""
 
+from litegf.gateware.lattice import Lattice
 from litegf.gateware.lattice import operations as ops
 from litegf.gateware.lattice.rings import DSA, KEM
+from litegf.host.testbench import Testbench
 from tests.gateware import test_lattice
 from tests.sweeps import zeros
 
@@ -24,3 +26,14 @@ PAST_THE_LIMITS = {
 def check(bench, rng):
     for ring in (KEM, DSA):
         test_lattice.check_product(bench, ring, rng)
+
+
+def check_netlist(rng):
+    with Testbench(Lattice()) as bench:
+        check(bench, rng)
+        for ring in (KEM, DSA):
+            test_lattice.test_fields_of_every_width_pass_both_ways(bench, ring, stall=0.5)
+            test_lattice.test_check_finds_one_coefficient_past_the_bound(bench, ring, bound=1000)
+        test_lattice.test_every_coefficient_compresses_and_decompresses(bench, bits=11)
+        test_lattice.test_high_bits_turn_where_the_standard_turns(bench, steps=44)
+        test_lattice.test_samplers(bench, stall=0.5)

@@ -4,6 +4,7 @@ from litegf.gateware.fabric.port import WORD_BITS
 from litegf.gateware.mpint import Mpint
 from litegf.gateware.mpint import operations as ops
 from litegf.host.testbench import Testbench
+from tests.gateware.mpint import test_programs
 from tests.gateware.mpint.test_montgomery import Field
 from tests.sweeps import of_bits
 
@@ -26,6 +27,10 @@ def check(bench, rng):
     a, b, c = (rng.getrandbits(WORD_BITS) for _ in range(3))
     bench.issue(ops.EXCHANGE, 0, c)
     assert bench.issue(ops.MADDHU, a, b) == a * b + c >> WORD_BITS
+    field = test_programs.open_field(bench, 2**61 - 1)
+    test_programs.start_power(field, rng.randrange(field.p), rng.getrandbits(12), digits=3)
+    bench.wait()
+    field.check()
 
 
 def check_netlist(rng):
@@ -37,3 +42,5 @@ def check_netlist(rng):
             for operation in ops.MODULAR * 3:
                 bench.run([field.request(operation, *rng.sample(range(4), 3), rng.getrandbits(1))])
             field.check()
+        check(bench, rng)
+    test_programs.test_x25519()

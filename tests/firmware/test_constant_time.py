@@ -153,6 +153,13 @@ def test_gcm(ciphers, key_size, iv_size, skew):
     assert not ciphers.leaks("gcm", "init seal open_forged open pieces", cases)
 
 
+@pytest.mark.long_except("cfu-held")
+@pytest.mark.parametrize("way", ["held", "unheld"])
+def test_link(either, way):
+    cases = [(way, *secret) for secret in secrets(32, 2 * 239)]
+    assert not either.leaks("link", "set_key send receive receive_forged", cases)
+
+
 def scalars(curve):
     """With n - 1, the ladder's second point ends at infinity."""
     rng, n = random.Random(curve.name), curve.order

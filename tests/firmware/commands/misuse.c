@@ -1,8 +1,10 @@
 /* Misuse of the cores through the real CPU, bus and adapters, and what the drivers make of it. */
 
+#include "drivers/channel.h"
 #include "drivers/gf2m.h"
 #include "drivers/hqc.h"
 #include "drivers/keccak.h"
+#include "drivers/lattice.h"
 #include "drivers/mpint.h"
 #include "drivers/polymul.h"
 #include "drivers/simd.h"
@@ -81,10 +83,12 @@ static void noise(void) {
         cores[count++] = (struct target){.name = #core,                                            \
                                          .base = LGF_##NAME##_BASE,                                \
                                          .funct3 = LGF_##NAME##_ON_CFU ? LGF_##NAME##_FUNCT3 : -1, \
-                                         .status_code = LGF_##NAME##_OP_STATUS,                    \
-                                         .size = shell_decimal("SIZE", 1, INT32_MAX)};
+                                         .status_code = LGF_##NAME##_OP_STATUS};
     LGF_EACH_CORE(TARGET)
-    int32_t empties[2 * 32], *request = empties;
+    int32_t sizes[32], empties[2 * 32], *request = empties;
+    shell_list("the sizes", sizes, count, 1, INT32_MAX);
+    for (unsigned i = 0; i < count; i++)
+        cores[i].size = sizes[i];
     shell_list("the requests", empties, 2 * count, 0, INT32_MAX);
 
     for (unsigned burst = 0; burst < 100 * count; burst++) {
@@ -144,6 +148,18 @@ static void errors(void) {
     REPORT("hqc_undefined", UNDEFINED(HQC), lgf_hqc_vector_end());
     REPORT("hqc_range", lgf_hqc_vector_test(0), lgf_hqc_vector_end());
 
+#define JOB(...) (lgf_lattice_begin(LGF_LATTICE_KEM), ##__VA_ARGS__, lgf_lattice_end())
+    printf("lattice_undefined: %d ", JOB(UNDEFINED(LATTICE)));
+    printf("%d\n", JOB());
+    printf("lattice_range: %d ", JOB(lgf_lattice_op_wipe(LGF_LATTICE_KEM_SLOTS)));
+    printf("%d\n", JOB());
+
+    struct lgf_channel channel = LGF_CHANNEL_FIRST;
+    printf("channel_order: %d ", (int)lgf_channel_send(&channel, NULL, NULL, 0));
+    printf("%d\n", lgf_channel_start(&channel, channel.built_settings));
+    printf("channel_range: %d ", lgf_channel_start(&channel, UINT32_MAX));
+    printf("%d\n", lgf_channel_start(&channel, channel.built_settings));
+
     /* These two drivers have no call that collects errors, so the caller reads the flags. */
     lgf_simd_op_status();
     REPORT("simd_range", lgf_simd_use_field(1), lgf_status_error(lgf_simd_op_status()));
@@ -160,8 +176,8 @@ static void leave_flags(void) {
 
 #define NEEDS                                                                                      \
     (LGF_CORE_POLYMUL | LGF_CORE_GF2M | LGF_CORE_SIMD | LGF_CORE_MODMUL | LGF_CORE_MPINT |         \
-     LGF_CORE_KECCAK | LGF_CORE_HQC)
+     LGF_CORE_KECCAK | LGF_CORE_HQC | LGF_CORE_LATTICE | LGF_CORE_CHANNEL)
 
-SHELL_COMMAND(misuse_noise, 0, noise, "a test", "usage: misuse_noise SEED SIZE... CODE,A,...\n");
+SHELL_COMMAND(misuse_noise, 0, noise, "a test", "usage: misuse_noise SEED SIZE,... CODE,A,...\n");
 SHELL_COMMAND(misuse_errors, NEEDS, errors, "a test", "usage: misuse_errors\n");
 SHELL_COMMAND(misuse_flags, NEEDS, leave_flags, "a test", "usage: misuse_flags\n");

@@ -9,6 +9,7 @@
 #include "lib/ecdh.h"
 #include "lib/gcm.h"
 #include "lib/hqc.h"
+#include "lib/link.h"
 #include "lib/poly_inverse.h"
 #include "lib/sha3.h"
 #include "lib/x25519.h"
@@ -81,6 +82,33 @@ static void gcm(void) {
         tag[i] ^= mask[i];
     shell_check(RECORDED(lgf_gcm_open(MESSAGE)));
     shell_check(RECORDED(seal_in_pieces(key, tag, iv, iv_size, text, size)));
+}
+
+/* Sends two frames, and receives them under the key and under another. */
+static void link(void) {
+    enum { FRAMES = 2, KEY_SIZE = 32 };
+    struct lgf_link link = LGF_LINK_FIRST;
+    size_t size = lgf_link_frame_size(&link);
+    if (shell_choice("WAY", "held|unheld"))
+        link.cipher.hold_bytes = 0;
+    uint8_t *key = shell_sized_bytes("KEY", KEY_SIZE);
+    uint8_t *frames = shell_sized_bytes("FRAMES", FRAMES * size);
+    uint8_t *blocks = shell_alloc(FRAMES * lgf_link_block_size(&link));
+    int results[FRAMES];
+    for (unsigned i = 0; i < FRAMES; i++) /* the header and the IV are public */
+        memset(frames + i * size, i, LGF_LINK_PAYLOAD_OFFSET);
+    lgf_link_resume(&link, LGF_LINK_NEW_KEY, LGF_LINK_NEW_KEY);
+    shell_check(RECORDED(lgf_aesgcm_set_key(&link.cipher, key, KEY_SIZE)));
+    shell_check(RECORDED(lgf_link_send(&link, blocks, frames, FRAMES)));
+    shell_check(RECORDED(lgf_link_receive(&link, frames, blocks, FRAMES, results)));
+    key[0] ^= 1;
+    shell_check(lgf_aesgcm_set_key(&link.cipher, key, KEY_SIZE));
+    lgf_link_resume(&link, LGF_LINK_NEW_KEY, LGF_LINK_NEW_KEY);
+    RECORDED(lgf_link_receive(&link, frames, blocks, FRAMES, results));
+    lgf_aesgcm_wipe(&link.cipher);
+    if (link.accepted != FRAMES || link.forged != FRAMES)
+        shell_fail("a frame got the wrong verdict");
+    shell_print_bytes("result", blocks + size - LGF_LINK_TAG_SIZE, LGF_LINK_TAG_SIZE);
 }
 
 static void ecdh(void) {
@@ -222,6 +250,7 @@ static void leak(void) {
 
 SHELL_COMMAND(recorded_aes, LGF_CORE_SIMD, aes, "", "");
 SHELL_COMMAND(recorded_gcm, LGF_CORE_SIMD, gcm, "", "");
+SHELL_COMMAND(recorded_link, LGF_CORE_FEC | LGF_CORE_AESGCM, link, "", "");
 SHELL_COMMAND(recorded_ecdh, LGF_ECDH_CORES, ecdh, "", "");
 SHELL_COMMAND(recorded_x25519, LGF_CORE_MPINT, x25519, "", "");
 SHELL_COMMAND(recorded_csidh, LGF_CORE_MPINT, csidh, "", "");

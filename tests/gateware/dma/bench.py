@@ -199,8 +199,8 @@ def ports(engine, flow):
 
 
 def simulate(layout, script, *, seed=0, trace=None, ratio=1, spread=False):
-    """Awaits `script(bench)`. A `trace` gets each cycle's inputs and outputs. The streams' clock is
-    `ratio` times as fast as the bus's."""
+    """Awaits `script(bench)`. A `trace` gets the inputs and outputs of each cycle of the streams'
+    clock, which is `ratio` times as fast as the bus's."""
     layout = replace(layout, in_step=ratio > 1, spread=spread)
     m = Module()
     m.domains += [ClockDomain(name) for name in {"sync", layout.stream_domain}]
@@ -211,7 +211,8 @@ def simulate(layout, script, *, seed=0, trace=None, ratio=1, spread=False):
         await script(Bench(layout, ctx, engine, design, seed, ratio))
 
     async def record(ctx):
-        async for _, _, *levels in ctx.tick().sample(ports(engine, In), ports(engine, Out)):
+        ticks = ctx.tick(layout.stream_domain)
+        async for _, _, *levels in ticks.sample(ports(engine, In), ports(engine, Out)):
             trace.append(levels)
 
     simulator = Simulator(design)
