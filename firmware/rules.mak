@@ -33,6 +33,9 @@ ifneq ($(LTO),1)
 $(WITH_SECRETS): CFLAGS += -include $(FIRMWARE)/drivers/jump_padding.h
 endif
 
+# A visit to aesgcm passes through all of this and the driver, which overfill the instruction cache.
+lib/aes/on_aesgcm.c.o: CFLAGS += -freorder-blocks-algorithm=simple -fno-thread-jumps
+
 # That pass would hold SHA-2's schedule in registers, and spend more on moving them than on loads.
 lib/hashes/sha2/compress.c.o: CFLAGS += -fno-predictive-commoning
 # Without the core, nearly all the time is spent there, and the shell needs the room.

@@ -13,7 +13,7 @@ enum {
     COUNTER_SIZE = 16,
     SHORTEST_TAG = 4,
     /* Below these sizes the CPU is done before a transfer would be. */
-    DMA_UNALIGNED = 48,
+    DMA_UNALIGNED = 80,
     DMA_BOTH_WAYS = 128,
     DMA_ONE_WAY = 192,
 };

@@ -34,7 +34,7 @@ struct lgf_aes_ctr {
     int error;
     uint32_t used, unused; /* bytes of `keystream` */
     uint8_t counter_words;
-    bool begun;
+    bool after_short;
     uint32_t counter[4], keystream[LGF_AES_KEYSTREAM_SIZE / 4 + LGF_HAS_AESGCM];
 };
 

@@ -5,7 +5,7 @@
 void lgf_aes_ctr_start(struct lgf_aes_ctr *ctr, const struct lgf_aes *aes,
                        const uint8_t counter[LGF_AES_BLOCK_SIZE]) {
     ctr->aes = aes, ctr->error = LGF_OK, ctr->counter_words = 4;
-    ctr->used = ctr->unused = 0, ctr->begun = false;
+    ctr->used = ctr->unused = 0, ctr->after_short = false;
     lgf_aes_load_words(ctr->counter, counter, 4);
 }
 

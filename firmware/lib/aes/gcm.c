@@ -38,7 +38,7 @@ int lgf_gcm_start(struct lgf_gcm *gcm, const struct lgf_gcm_key *key, const uint
     gcm->key = key;
     gcm->ctr.aes = &key->aes;
     gcm->ctr.counter_words = 1;
-    gcm->ctr.begun = true;
+    gcm->ctr.after_short = true;
     if (iv_size == USUAL_IV_SIZE) {
         lgf_aes_load_words(gcm->first, iv, USUAL_IV_SIZE / 4);
         gcm->first[3] = lgf_swap_bytes(1);

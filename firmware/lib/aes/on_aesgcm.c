@@ -158,10 +158,12 @@ STEP int use_keystream(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in,
 /* A piece that is long, or that the keystream doesn't cover. `gcm` is NULL if none is hashed. */
 STEP int visit(struct lgf_aes_ctr *ctr, uint8_t *out, const uint8_t *in, size_t size,
                struct lgf_gcm *gcm) {
-    /* A stream's first piece may well be its only one. */
-    bool aligned = ((uintptr_t)out | (uintptr_t)in) % 4 == 0;
-    bool more_follow = ctr->begun && size < (aligned || !gcm ? LONG_PIECE : LONG_UNALIGNED_PIECE);
-    ctr->begun = true;
+    /* A ragged size leaves the next piece unaligned, and mixing both methods is slowest of all. */
+    bool aligned = ((uintptr_t)out | (uintptr_t)in | size) % 4 == 0;
+    bool is_short = size < (aligned || !gcm ? LONG_PIECE : LONG_UNALIGNED_PIECE);
+    /* A short piece that is the first, or follows a long one, may well be the last. */
+    bool more_follow = is_short && ctr->after_short;
+    ctr->after_short = is_short;
     size_t done = more_follow ? ctr->unused : ctr->unused % BLOCK;
     if (done)
         use_keystream(ctr, out, in, done);
