@@ -31,9 +31,12 @@ static uint8_t *find_parity(const struct lgf_rs *code, union scratch *scratch,
     unsigned k = code->k, words = LGF_SYMBOL_WORDS(parity_of(code));
     const lgf_aliased_word *data = (const lgf_aliased_word *)symbols, *end = data + k / LANES;
     uint32_t *rest = scratch->words;
-    if (words <= 4 && data != end)
+    if (__builtin_expect(data == end, 0))
+        for (unsigned w = 0; w < words; w++)
+            rest[w] = 0;
+    else if (words <= 4)
         divide_in_registers(code, rest, 4, data, end);
-    else if (words <= 8 && data != end)
+    else if (words <= 8)
         lgf_rs_divide_8_words(code, rest, data, end);
     else
         lgf_rs_divide_long(code, rest, data, end);

@@ -47,7 +47,7 @@ divide_in_registers(const struct lgf_rs *code, uint32_t *rest, unsigned words,
 void lgf_rs_divide_8_words(const struct lgf_rs *code, uint32_t *rest, const lgf_aliased_word *data,
                            const lgf_aliased_word *end);
 
-/* The same for a remainder of any length, and any number of steps. */
+/* The same for a remainder of any length. */
 void lgf_rs_divide_long(const struct lgf_rs *code, uint32_t *rest, const lgf_aliased_word *data,
                         const lgf_aliased_word *end);
 

@@ -14,8 +14,6 @@ void lgf_rs_divide_long(const struct lgf_rs *code, uint32_t *rest, const lgf_ali
     lgf_share_prologue();
     for (unsigned w = 0; w < 4 * groups; w++)
         rest[w] = 0;
-    if (data == end)
-        return;
     if (!FOR_SIZE && words <= 10)
         divide_in_registers(code, rest, 10, data, end);
     else if (!FOR_SIZE && words <= MOST_HELD_WORDS)
