@@ -59,8 +59,20 @@ void lgf_keccak_absorb_run(const uint8_t *data, size_t words) {
     if (worth_dma(data, words, LGF_KECCAK_LEAST_DMA_WORDS_IN) &&
         moved_by_dma(LGF_KECCAK_STREAM_SINK, 0, data, words))
         return;
-    for (; words--; data += 4)
-        lgf_keccak_op_absorb(lgf_load_le32(data));
+    unsigned skew = (uintptr_t)data % 4;
+    const lgf_aliased_word *next = (const lgf_aliased_word *)(data - skew), *end = next + words;
+    if (!skew || !words) {
+        while (next != end)
+            lgf_keccak_op_absorb(*next++);
+        return;
+    }
+    /* Each word lies across two of the memory's. Loading its four bytes takes twice as long. */
+    uint32_t low = *next >> 8 * skew;
+    do {
+        uint32_t high = *++next;
+        lgf_keccak_op_absorb(low | high << (32 - 8 * skew));
+        low = high >> 8 * skew;
+    } while (next != end);
 }
 
 void lgf_keccak_squeeze_run(uint8_t *data, size_t words) {

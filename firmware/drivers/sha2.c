@@ -4,8 +4,7 @@
 #include "drivers/interrupts.h"
 #include "support/hints.h"
 
-/* Below this, the CPU is done before the DMA engine is set up. It takes twice as long over words
- * that aren't aligned. */
+/* Below this, the CPU is done before the DMA engine is set up, if the words are aligned. */
 enum { LEAST_DMA_BLOCKS = 4 };
 
 /* Interrupts wait for so much of a message, and then get their turn. */
@@ -29,11 +28,9 @@ INLINE void absorb_aligned(const uint8_t *data, size_t words) {
 }
 
 /* False if the DMA engine failed. */
-static __attribute__((noinline)) bool absorb(const uint8_t *data, size_t words, size_t blocks) {
+static __attribute__((noinline)) bool absorb(const uint8_t *data, size_t words, bool by_dma) {
     enum { SINK = LGF_SHA2_STREAM_SINK };
-    bool aligned = (uintptr_t)data % 4 == 0;
-    if (__builtin_expect(blocks << !aligned >= LEAST_DMA_BLOCKS, true) &&
-        lgf_dma_reserve_words(SINK, 0, data, words)) {
+    if (__builtin_expect(by_dma, true) && lgf_dma_reserve_words(SINK, 0, data, words)) {
         lgf_sha2_op_take();
         if (RARELY(lgf_dma_run_words(SINK, 0, data, words))) {
             empty_the_stream();
@@ -42,7 +39,7 @@ static __attribute__((noinline)) bool absorb(const uint8_t *data, size_t words, 
         /* The last words may still be crossing to the core's clock. */
         while (lgf_sha2_op_status() & LGF_STATUS_BUSY) {
         }
-    } else if (aligned) {
+    } else if ((uintptr_t)data % 4 == 0) {
         absorb_aligned(data, words);
     } else {
         for (; words--; data += 4)
@@ -89,28 +86,31 @@ INLINE void end(bool interruptible) {
 }
 
 INLINE void compress(bool wide, lgf_aliased_word *to, const lgf_aliased_word *from,
-                     const uint8_t *blocks, size_t count) {
-    for (size_t most = MOST_WORDS_AT_ONCE / 16 >> wide; count;) {
+                     const uint8_t *blocks, size_t count, const uint8_t *first) {
+    const size_t most = MOST_WORDS_AT_ONCE / 16 >> wide;
+    for (size_t least_dma = (uintptr_t)blocks % 4 ? 1 : LEAST_DMA_BLOCKS; count;) {
         size_t part = count < most ? count : most;
         bool interruptible = begin(wide, from);
-        if (RARELY(!absorb(blocks, part * 16 << wide, part))) {
-            most = 1;
+        if (RARELY(first))
+            absorb(first, 16 << wide, false);
+        if (RARELY(!absorb(blocks, part * 16 << wide, part >= least_dma))) {
+            least_dma = SIZE_MAX;
         } else {
             collect(wide, to);
-            from = to, count -= part, blocks += part * 64 << wide;
+            from = to, first = NULL, count -= part, blocks += part * 64 << wide;
         }
         end(interruptible);
     }
 }
 
 void lgf_sha2_core_narrow(lgf_aliased_word *to, const lgf_aliased_word *from, const uint8_t *blocks,
-                          size_t count) {
-    compress(false, to, from, blocks, count);
+                          size_t count, const uint8_t *first) {
+    compress(false, to, from, blocks, count, first);
 }
 
 void lgf_sha2_core_wide(lgf_aliased_word *to, const lgf_aliased_word *from, const uint8_t *blocks,
-                        size_t count) {
-    compress(true, to, from, blocks, count);
+                        size_t count, const uint8_t *first) {
+    compress(true, to, from, blocks, count, first);
 }
 
 void lgf_sha2_core_block(lgf_aliased_word *to, const lgf_aliased_word *from, const uint8_t *block) {

@@ -3,7 +3,7 @@
  * Each call takes blocks from the state `from` to the state `to`, which may be the same, or lie in
  * a lone block. A state has the bytes of a digest. All may be secret, and the core is left wiped.
  *
- * None can fail: if the DMA engine does, the CPU moves a block at a time. Interrupts wait while the
+ * None can fail: if the DMA engine does, the CPU moves the words. Interrupts wait while the
  * core is in use, so handlers and threads may share it. */
 #pragma once
 
@@ -14,9 +14,9 @@
 
 LGF_BEGIN_DECLS
 
-/* Blocks of any alignment. */
+/* One or more blocks of any alignment. The block `first` goes before them, unless it is NULL. */
 typedef void lgf_sha2_core_blocks(lgf_aliased_word *to, const lgf_aliased_word *from,
-                                  const uint8_t *blocks, size_t count);
+                                  const uint8_t *blocks, size_t count, const uint8_t *first);
 lgf_sha2_core_blocks lgf_sha2_core_narrow, lgf_sha2_core_wide;
 
 /* One aligned block of SHA-256, with nothing to set up. */

@@ -56,7 +56,7 @@ def test_info_names_each_path_and_the_selftest_passes(observer):
 @pytest.mark.long_except("default-256", "default-512")
 @each_function
 def test_the_edges_of_blocks_at_every_alignment(observer, bits):
-    """The engine takes over at two blocks, or at four if they are aligned."""
+    """The engine takes over at one block, or at four if they are aligned."""
     block = 64 if bits == 256 else 128
     edges = [edge for n in (1, 2, 4) for edge in (n * block - block // 8, n * block)]
     for skew in range(4):

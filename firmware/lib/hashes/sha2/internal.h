@@ -30,7 +30,7 @@ static inline void lgf_sha2_compress(const struct lgf_sha2 *hash, union lgf_sha2
     if (!lgf_sha2_on_core(hash->function))
         lgf_sha2_on_cpu(to, from, hash->block, 1, wide);
     else if (wide)
-        lgf_sha2_core_wide(to->narrow, from->narrow, hash->block, 1);
+        lgf_sha2_core_wide(to->narrow, from->narrow, hash->block, 1, NULL);
     else
         lgf_sha2_core_block(to->narrow, from->narrow, hash->block);
 }

@@ -47,15 +47,18 @@ static __attribute__((noinline)) int overflow(struct lgf_sha2 *hash, const uint8
     if (held) {
         size_t room = (64 << wide) - held;
         lgf_sha2_copy(hash->block + held, data, room);
-        lgf_sha2_compress(hash, state, state);
         data += room, size -= room;
     }
     size_t count = size / 64 >> wide, whole = count * 64 << wide;
-    if (count && lgf_sha2_on_core(hash->function))
+    if (count && lgf_sha2_on_core(hash->function)) {
         (wide ? lgf_sha2_core_wide : lgf_sha2_core_narrow)(state->narrow, state->narrow, data,
-                                                           count);
-    else if (count)
-        lgf_sha2_on_cpu(state, state, data, count, wide);
+                                                           count, held ? hash->block : NULL);
+    } else {
+        if (held)
+            lgf_sha2_compress(hash, state, state);
+        if (count)
+            lgf_sha2_on_cpu(state, state, data, count, wide);
+    }
     if (size != whole)
         lgf_sha2_copy(hash->block, data + whole, size - whole);
     return LGF_OK;
@@ -118,13 +121,13 @@ static __attribute__((noinline)) int in_steps(enum lgf_sha2_function function, u
 
 int lgf_sha2(enum lgf_sha2_function function, uint8_t *digest, const uint8_t *message,
              size_t size) {
-    if (!lgf_sha2_is_direct(function, digest) || size < 64)
+    if (!lgf_sha2_is_direct(function, initial_256) || size < 64)
         return in_steps(function, digest, message, size);
     /* From an empty cache, fetching those steps takes as long as a dozen of the core's blocks. */
     struct lgf_sha2 hash;
     size_t rest = size % 64;
-    lgf_sha2_core_narrow(hash.state.narrow, (const void *)initial_256, message, size / 64);
-    if (rest || size >> 29) {
+    lgf_sha2_core_narrow(hash.state.narrow, (const void *)initial_256, message, size / 64, NULL);
+    if (rest || size >> 29 || !lgf_sha2_is_direct(function, digest)) {
         hash.function = function, hash.size = size;
         lgf_sha2_copy(hash.block, message + size - rest, rest);
         lgf_sha2_digest(&hash, &hash.state, digest);
