@@ -135,8 +135,11 @@ int lgf_channel_judge(struct lgf_channel *channel, const uint8_t *data, const in
     for (size_t done = 0, count; done < channel->frame_bytes && !error; done += count) {
         count =
             channel->frame_bytes - done < PIECE_WORDS ? channel->frame_bytes - done : PIECE_WORDS;
-        for (size_t i = 0; i < count; i++)
-            words[i] = data[done + i];
+        const uint8_t *next = data + done;
+        for (uint16_t *word = words; word < words + count; word += 4, next += 4) {
+            uint8_t a = next[0], b = next[1], c = next[2], d = next[3];
+            word[0] = a, word[1] = b, word[2] = c, word[3] = d;
+        }
         for (size_t i = 0; !done && i < channel->depth; i++)
             words[i] |= results[i] < 0 ? 1 << LGF_CHANNEL_FAILED_SHIFT
                                        : results[i] << LGF_CHANNEL_ERRORS_SHIFT;

@@ -65,7 +65,7 @@ struct lgf_channel_counters {
 struct lgf_channel_counters lgf_channel_read_counters(const struct lgf_channel *channel);
 
 /* Internal: the steps of lgf_channel_receive. The first stops at a block, or at a frame. `results`
- * are lgf_fec_decode's. */
+ * are lgf_fec_decode's, and `data` has room for a block. */
 enum { LGF_CHANNEL_GAVE_FRAME = 1, LGF_CHANNEL_GAVE_BLOCK };
 int lgf_channel_next(struct lgf_channel *channel, uint8_t *block, struct lgf_channel_input *input);
 int lgf_channel_judge(struct lgf_channel *channel, const uint8_t *data, const int32_t *results);

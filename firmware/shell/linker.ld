@@ -40,10 +40,13 @@ SECTIONS
 		*lib/link/*(.text.read_verdict* .text.decrypt* .text.fecf*)
 		*drivers/fec.c.o(.text.*_await .text.lgf_fec_??code)
 		*drivers/dma.c.o(.text.*_reserve .text.launch* .text.collect* .text.*_wait .text.*_start)
+		*drivers/dma.c.o(.text.*_run_reserved)
+		*drivers/channel.c.o(.text.*_next* .text.*_judge .text.*_receive)
 		/* On simd, a message goes back and forth between these. */
 		*lib/aes/on_simd.c.o(.text .text.*)
 		*lib/aes/gcm.c.o(.text .text.*)
-		/* A hash goes back and forth between these two. */
+		/* A hash goes back and forth between these three. */
+		*shell/commands/sha3.c.o(.text .text.*)
 		*lib/hashes/sha3/sha3.c.o(.text .text.*)
 		*drivers/keccak.c.o(.text.*_run .text.*_behind .text.*_catch_up .text.*_to_polymul)
 		/* HQC passes through all of these for each of its transfers. */
@@ -63,14 +66,17 @@ SECTIONS
 		*(.text.lgf_gf2m_add)
 		*(.text.lgf_gf2m_reduce)
 		*drivers/gf2m.c.o(.text.delivery_*)
-		/* A hash passes through the first five, and a signature's nonce through the last four. */
+		/* A hash passes through the first seven, and HMAC through the last seven. */
 		*sha2/compress.c.o(.text .text.*)
 		*drivers/sha2.c.o(.text.*_wide .text.absorb* .text.*_narrow)
 		*sha2/sha2.c.o(.text.lgf_sha2 .text.in_steps .text.*_finish)
+		*sha2/sha2.c.o(.text.*_update)
 		*sha2/sha2.c.o(.text .text.*)
+		*(.text.lgf_wipe)
 		*drivers/sha2.c.o(.text.*_block .text.*_half)
 		*sha2/hmac.c.o(.text.*_start .text.*_update .text.*_next)
 		*sha2/drbg.c.o(.text.next_value .text.*_update .text.*_seed .text.*_output)
+		*sha2/hmac.c.o(.text.lgf_hmac .text.*_finish)
 		/* Other drivers and libraries lie together, so that they seldom share a line's index. */
 		*drivers/*(.text .text.*)
 		*support/*(.text .text.*)

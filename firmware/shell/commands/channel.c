@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "shell/shell.h"
+#include "support/little_endian.h"
 
 #define NEEDS (LGF_CORE_CHANNEL | LGF_CORE_FEC)
 
@@ -34,17 +35,28 @@ static void start(void) {
     shell_check(error);
 }
 
+/* Four bytes of a pair each become one byte. The factor moves each pair to its place. */
+static inline __attribute__((always_inline)) uint8_t pack(uint32_t pairs) {
+    return ((pairs << 1 | pairs >> 1) & 0x03030303) * 0x40100401 >> 24;
+}
+
 /* Appends the symbols to `packed`, from each byte's highest bit, and returns their count. */
 static ptrdiff_t send_frames(struct lgf_fec *fec, uint8_t *packed, const uint8_t *frames,
-                             size_t count, uint8_t *block, uint8_t *pairs) {
-    size_t sent = 0;
+                             size_t count, uint8_t *block, lgf_aliased_word *pairs) {
+    size_t sent = 0, held = 0; /* pairs that have yet to fill a byte */
     for (; count--; frames += FRAME_BYTES) {
         ptrdiff_t size = lgf_fec_encode(fec, block, frames, FRAME_BYTES);
-        if (size < 0 || (size = lgf_channel_send(&channel, pairs, block, 1)) < 0)
+        if (size < 0 || (size = lgf_channel_send(&channel, (uint8_t *)pairs + held, block, 1)) < 0)
             return size;
-        for (ptrdiff_t i = 0; i < size; i++, sent += 2)
-            packed[sent / 8] |= (pairs[i] << 7 | (pairs[i] & 2) << 5) % 256 >> sent % 8;
+        const lgf_aliased_word *next = pairs, *end = pairs + (held + size) / 4;
+        do
+            *packed++ = pack(*next++);
+        while (next != end);
+        sent += 2 * size, held = (held + size) % 4;
+        *pairs = *end & ~(UINT32_MAX << 8 * held);
     }
+    if (held)
+        *packed = pack(*pairs);
     return sent;
 }
 
@@ -57,7 +69,7 @@ static void send(struct lgf_fec *fec) {
     size_t count = size / FRAME_BYTES;
     uint8_t *packed = shell_alloc(lgf_channel_most_pairs(&channel, count) / 4);
     uint8_t *block = shell_alloc(BLOCK_BYTES);
-    uint8_t *pairs = shell_alloc(lgf_channel_most_pairs(&channel, 1));
+    lgf_aliased_word *pairs = shell_alloc(lgf_channel_most_pairs(&channel, 1) + sizeof *pairs);
     ptrdiff_t sent = 0;
     SHELL_TIMED(sent = send_frames(fec, packed, frames, count, block, pairs));
     if (sent < 0)
