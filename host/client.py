@@ -6,7 +6,6 @@ import secrets
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from litegf.gateware.catalogue.curves import CURVES
@@ -253,17 +252,12 @@ class Client:
         return self._coded(decode_bytes, form, raw_bytes("blocks", blocks))
 
     def _coded(self, work: Callable[[Format, Coder, bytes], _T], form: Format, data: bytes) -> _T:
-        coder, cycles = Coder(form.layout, self._fixed_info, self._run_each), None
+        coder, cycles = Coder(form.layout, self.shell.fixed_info, self._run_each), None
         try:
             result, cycles = work(form, coder, data), coder.cycles
         finally:
             self.cycles = cycles
         return result
-
-    @cached_property
-    def _fixed_info(self) -> dict[str, str]:
-        """For the sizes and settings that never change."""
-        return self.info()
 
     def fec_encode(self, data: bytes) -> bytes:
         """Whole blocks of the code that the core was built for. `info` gives their sizes."""
@@ -294,7 +288,7 @@ class Client:
 
     def link_send(self, key: bytes, frames: Sequence[bytes]) -> list[bytes]:
         """A block for each frame, which has a header, an SPI, an IV and a payload."""
-        info = self._fixed_info
+        info = self.shell.fixed_info
         frames = pieces("frames", frames, int(info.get("link_frame_bytes", 0)))
         # The SoC would refuse a later line only after the earlier ones had spent their IVs.
         for i in range(1, len(frames)):
@@ -306,7 +300,7 @@ class Client:
 
     def link_receive(self, key: bytes, blocks: Sequence[bytes]) -> list[bytes | str]:
         """Each block's frame, or why it was dropped: "beyond_repair", "forged" or "replayed"."""
-        info = self._fixed_info
+        info = self.shell.fixed_info
         blocks = pieces("blocks", blocks, int(info.get("fec_block_bytes", 0)))
         replies = self._link("receive", key, blocks, info)
         frames = io.BytesIO(b"".join(reply.bytes("frames") for reply in replies))
@@ -451,7 +445,7 @@ class Client:
 
     def mlkem_decaps(self, level: MlKem, sk: Key, ct: bytes) -> bytes:
         values = octets(ct=ct)
-        sk = self._expanded(lattice.named("ML-KEM", level), sk)
+        sk = self._lattice_secret(lattice.named("ML-KEM", level), sk)
         return self._run(f"mlkem decaps {decimals(level=level)} {sk} {values}").bytes("ss")
 
     def mldsa_keygen(
@@ -470,7 +464,7 @@ class Client:
     ) -> bytes:
         """Hedged with fresh bytes. With `random=bytes(32)` it is the deterministic signature."""
         values = octets(message=message, context=context, random=_drawn(random))
-        sk = self._expanded(lattice.named("ML-DSA", level), sk)
+        sk = self._lattice_secret(lattice.named("ML-DSA", level), sk)
         return self._run(f"mldsa sign {decimals(level=level)} {sk} {values}").bytes("signature")
 
     def mldsa_verify(
@@ -489,15 +483,12 @@ class Client:
             raise ValueError("seed holds an expanded key, from which no seed can be had")
         return keys.written(scheme, seed, self._from_seed(scheme, seed).bytes("pk"), form)
 
-    def _expanded(self, scheme: str, sk: Key) -> str:
-        """The shell's SK."""
+    def _lattice_secret(self, scheme: str, sk: Key) -> str:
+        """The shell's SK. It expands a seed in less time than the line takes to carry a key."""
         seed, expanded = keys.lattice_secret("sk", sk, scheme)
-        if seed is not None:
-            made = self._from_seed(scheme, seed).bytes("sk")
-            if expanded not in (None, made):
-                raise ValueError("sk holds a seed and an expanded key that don't belong together")
-            expanded = made
-        return octets(sk=expanded or b"")
+        if seed and expanded and self._from_seed(scheme, seed).bytes("sk") != expanded:
+            raise ValueError("sk holds a seed and an expanded key that don't belong together")
+        return octets(sk=seed or expanded or b"")
 
     def _from_seed(self, scheme: str, seed: bytes) -> Reply:
         _, family, level = scheme.lower().split("-")

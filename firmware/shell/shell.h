@@ -117,6 +117,7 @@ uint32_t *shell_number(const char *what, unsigned bits);
 /* Word-aligned bytes, which may be changed in place. */
 uint8_t *shell_bytes(const char *what, size_t *size);
 uint8_t *shell_sized_bytes(const char *what, size_t size);
+uint8_t *shell_bytes_of_either_size(const char *what, size_t one, size_t other, size_t *size);
 /* The same rules, for a part of an argument. */
 int32_t shell_parse_decimal(const char *what, const char *text, int32_t min, int32_t max);
 uint32_t shell_parse_hex(const char *what, const char *text, uint32_t max);

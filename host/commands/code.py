@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     # Opening a FIFO may wait, so that follows the start of --timeout.
     with soc_choice.connect(args) as client, user_files.reading(args.input) as source:
         try:
-            info = client.info()
+            info = client.shell.fixed_info
             coder = Coder(form.layout, info, client.shell.commands)
             pieces = (form.decode if decodes else form.encode)(coder, source, size)
             progress = _with_progress(pieces, size, word_bytes if decodes else None)

@@ -10,7 +10,7 @@ from litegf.gateware.link.sdls import HEAD_BYTES, IV_OFFSET, MASK, TAG_BYTES
 from litegf.host.client import Client
 from litegf.host.coding.coder import cut
 from litegf.host.downlink.symbols import Bits, Soft, pairs
-from litegf.host.transport.shell import CommandError
+from litegf.host.transport.shell import CommandError, Reply
 from litegf.host.validation.case import settings
 
 # Longer lines save little, and progress would be seen less often.
@@ -21,7 +21,7 @@ class BoardLink:
     """As `SimulatedLink`. The SoC's `gcm` seals and opens, and so keeps nothing between runs."""
 
     def __init__(self, client: Client, channel: Channel, key: bytes | None) -> None:
-        info = client.info()
+        info = client.shell.fixed_info
         if not int(info.get("channel_frame_bytes", 0)):
             raise ValueError("this SoC has no channel core beside a fec: build --preset link")
         built = settings(info, "channel")
@@ -42,23 +42,29 @@ class BoardLink:
 
     def receive(self, pieces: Iterable[Soft]) -> Iterator[bytes]:
         for piece in pairs(pieces):
-            for line in cut(piece.tobytes(), _LINE_SYMBOLS):
-                yield self._received(line.hex())
-        yield self._received("- end")
+            yield from map(self._received, self._each("receive", piece.tobytes(), _LINE_SYMBOLS))
+        yield self._received(self._client.shell.command("channel receive - end"))
 
     def send(self, pieces: Iterable[bytes]) -> Iterator[Bits]:
         """Each piece is whole frames."""
-        size = self._channel.frame_bytes - TAG_BYTES * (self._key is not None)
-        for frame in (frame for piece in pieces for frame in cut(piece, size)):
+        size = self._channel.frame_bytes
+        for piece in pieces:
             if self._key is not None:
-                sealed = self._client.gcm_seal(self._key, *_iv_and_aad(frame), frame[HEAD_BYTES:])
-                frame = frame[:HEAD_BYTES] + b"".join(sealed)
-            reply = self._client.shell.command(f"channel send {frame.hex()}")
-            packed = np.frombuffer(reply.bytes("symbols"), np.uint8)
-            yield np.unpackbits(packed)[: int(reply["count"])]
+                piece = b"".join(self._sealed(self._key, f) for f in cut(piece, size - TAG_BYTES))
+            for reply in self._each("send", piece, size):
+                packed = np.frombuffer(reply.bytes("symbols"), np.uint8)
+                yield np.unpackbits(packed)[: int(reply["count"])]
 
-    def _received(self, arguments: str) -> bytes:
-        reply = self._client.shell.command(f"channel receive {arguments}")
+    def _each(self, operation: str, data: bytes, size: int) -> list[Reply]:
+        """Each line travels while the SoC answers the one before."""
+        lines = (f"channel {operation} {part.hex()}" for part in cut(data, size))
+        return list(self._client.shell.commands(lines))
+
+    def _sealed(self, key: bytes, frame: bytes) -> bytes:
+        sealed = self._client.gcm_seal(key, *_iv_and_aad(frame), frame[HEAD_BYTES:])
+        return frame[:HEAD_BYTES] + b"".join(sealed)
+
+    def _received(self, reply: Reply) -> bytes:
         frames = cut(reply.bytes("frames"), self._channel.frame_bytes)
         self.counts["frames"] += len(frames)
         for name in ("lost", "locks_lost", "corrections", "symbols", "errors"):

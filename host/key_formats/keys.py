@@ -52,6 +52,10 @@ def lattice_secret(name: str, key: Any, algorithm: str) -> lattice.Private:
     scheme = lattice.SCHEMES[algorithm]
     found = _read(name, key, "private", algorithm, (scheme.seed, scheme.expanded))
     if isinstance(found, lattice.Private):
+        # The shell tells a seed from an expanded key by its size alone.
+        for part, size in zip(found, (scheme.seed, scheme.expanded), strict=True):
+            if part is not None and len(part) != size:
+                raise ValueError(f"{name} holds {len(part)} bytes where {algorithm} has {size}")
         return found
     if len(found) not in (scheme.seed, scheme.expanded):
         raise ValueError(

@@ -161,6 +161,11 @@ class Shell:
             else:
                 yield from map(self.command, lines)
 
+    @property
+    def fixed_info(self) -> dict[str, str]:
+        """The first reply to `info`, for the sizes and settings that never change."""
+        return self._info or self.command("info")  # which raises, if the firmware omits it
+
     def command_names(self) -> list[str]:
         """Those that this firmware can run."""
         listed = self.command("help").items()

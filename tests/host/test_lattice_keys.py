@@ -6,7 +6,7 @@ from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric import mldsa, mlkem
 from cryptography_vectors import open_vector_file
 
-from litegf.host.client import Client
+from litegf.host.client import Client, CommandError
 from litegf.host.key_formats import keys, lattice
 from tests.lattice_answers import DSAS, KEMS, signed
 
@@ -82,3 +82,24 @@ def test_a_file_with_a_seed_and_an_expanded_key_signs_only_if_they_agree(soc):
     assert signature == signed(44, sk, b"")
     with pytest.raises(ValueError, match="don't belong together"):
         Client(soc).mldsa_sign(44, with_both(b"\1" * 32, sk), b"")
+
+
+def test_a_seed_in_the_place_of_an_expanded_key_is_refused():
+    algorithm = {"algorithm": lattice.SCHEMES["ML-DSA-44"].identifier}
+    key = core.OctetString(bytes(32)).dump()
+    der = lattice.PrivateKeyInfo({"version": 0, "algorithm": algorithm, "key": key}).dump()
+    with pytest.raises(ValueError, match="holds 32 bytes where ML-DSA-44 has 2560"):
+        Client(None).mldsa_sign(44, der, b"")
+
+
+def test_a_seed_is_expanded_in_the_command_that_uses_it(soc):
+    client, lines, seed = Client(soc), [], bytes(range(64))
+    client.on_command = lines.append
+    pk, _ = KEMS[512].key_derive(seed)
+    ss, ct = KEMS[512].encaps(pk)
+    assert client.mlkem_decaps(512, seed, ct) == ss
+    _, sk = DSAS[44].key_derive(seed[:32])
+    assert client.mldsa_sign(44, seed[:32], b"", random=bytes(32)) == signed(44, sk, b"")
+    assert [line.split()[3] for line in lines] == [seed.hex(), seed[:32].hex()]
+    with pytest.raises(CommandError, match="SK has the wrong length: 64 bytes, not 2560 or 32"):
+        soc.command(f"mldsa sign 44 {seed.hex()} - -")

@@ -6,9 +6,8 @@
 /* libsodium's private key has the public key after the seed. */
 static const uint8_t *seed_argument(const uint8_t **claimed) {
     size_t size;
-    const uint8_t *seed = shell_bytes("SEED", &size);
-    if (size != LGF_ED25519_SEED_BYTES && size != 2 * LGF_ED25519_SEED_BYTES)
-        shell_fail("SEED has the wrong length: %u bytes, not 32 or 64", (unsigned)size);
+    const uint8_t *seed = shell_bytes_of_either_size("SEED", LGF_ED25519_SEED_BYTES,
+                                                     2 * LGF_ED25519_SEED_BYTES, &size);
     *claimed = size > LGF_ED25519_SEED_BYTES ? seed + LGF_ED25519_SEED_BYTES : NULL;
     return seed;
 }

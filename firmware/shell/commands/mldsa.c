@@ -23,9 +23,21 @@ static void keygen(const struct lgf_mldsa *dsa) {
     shell_print_bytes("sk", sk, dsa->sk_bytes);
 }
 
+static const uint8_t *secret_key_argument(const struct lgf_mldsa *dsa) {
+    size_t size;
+    const uint8_t *given =
+        shell_bytes_of_either_size("SK", dsa->sk_bytes, LGF_MLDSA_SEED_BYTES, &size);
+    if (size == dsa->sk_bytes)
+        return given;
+    uint8_t *sk = shell_alloc(dsa->sk_bytes), *pk = shell_alloc(dsa->pk_bytes);
+    shell_check(lgf_mldsa_keygen(dsa, pk, dsa->pk_bytes, sk, dsa->sk_bytes, given));
+    shell_release(pk);
+    return sk;
+}
+
 static void sign(const struct lgf_mldsa *dsa) {
     size_t size, context_size;
-    const uint8_t *sk = shell_sized_bytes("SK", dsa->sk_bytes);
+    const uint8_t *sk = secret_key_argument(dsa);
     const uint8_t *message = shell_bytes("MESSAGE", &size);
     const uint8_t *context = context_argument(&context_size);
     const uint8_t *random =
@@ -68,6 +80,7 @@ SHELL_COMMAND(
     "usage: mldsa sign LEVEL SK MESSAGE CONTEXT [RANDOM]\n"
     "usage: mldsa verify LEVEL PK MESSAGE CONTEXT SIGNATURE\n"
     "limits: LEVEL is 44, 65 or 87; SEED and RANDOM have 32 bytes, and CONTEXT up to 255\n"
+    "limits: the SEED may stand for its SK\n"
     "example: mldsa keygen 44 000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f\n");
 
 #if !SHELL_OMITTED

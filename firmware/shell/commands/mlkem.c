@@ -28,8 +28,21 @@ static void encaps(const struct lgf_mlkem *kem) {
     shell_print_bytes("ss", ss, LGF_MLKEM_SS_BYTES);
 }
 
+/* Expanding a seed takes a small part of the time that the line needs for the key. */
+static const uint8_t *secret_key_argument(const struct lgf_mlkem *kem) {
+    size_t size;
+    const uint8_t *given =
+        shell_bytes_of_either_size("SK", kem->sk_bytes, LGF_MLKEM_SEED_BYTES, &size);
+    if (size == kem->sk_bytes)
+        return given;
+    uint8_t *sk = shell_alloc(kem->sk_bytes), *pk = shell_alloc(kem->pk_bytes);
+    shell_check(lgf_mlkem_keygen(kem, pk, kem->pk_bytes, sk, kem->sk_bytes, given));
+    shell_release(pk);
+    return sk;
+}
+
 static void decaps(const struct lgf_mlkem *kem) {
-    const uint8_t *sk = shell_sized_bytes("SK", kem->sk_bytes);
+    const uint8_t *sk = secret_key_argument(kem);
     const uint8_t *ct = shell_sized_bytes("CT", kem->ct_bytes);
     uint8_t *ss = shell_alloc(LGF_MLKEM_SS_BYTES);
     int error;
@@ -51,6 +64,7 @@ SHELL_COMMAND(mlkem, NEEDS, mlkem, "the post-quantum KEM of FIPS 203",
               "usage: mlkem encaps LEVEL PK M\n"
               "usage: mlkem decaps LEVEL SK CT\n"
               "limits: LEVEL is 512, 768 or 1024; SEED is d and then z, 64 bytes, and M has 32\n"
+              "limits: the SEED may stand for its SK\n"
               "example: mlkem keygen 512 "
               "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f"
               "202122232425262728292a2b2c2d2e2f303132333435363738393a3b3c3d3e3f\n");

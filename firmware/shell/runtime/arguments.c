@@ -177,3 +177,11 @@ uint8_t *shell_sized_bytes(const char *what, size_t size) {
                    (unsigned)size);
     return bytes;
 }
+
+uint8_t *shell_bytes_of_either_size(const char *what, size_t one, size_t other, size_t *size) {
+    uint8_t *bytes = shell_bytes(what, size);
+    if (*size != one && *size != other)
+        shell_fail("%s has the wrong length: %u bytes, not %u or %u", what, (unsigned)*size,
+                   (unsigned)one, (unsigned)other);
+    return bytes;
+}
