@@ -80,6 +80,10 @@ SECTIONS
 		/* Other drivers and libraries lie together, so that they seldom share a line's index. */
 		*drivers/*(.text .text.*)
 		*support/*(.text .text.*)
+		/* The wide codes' inner loops call the code that saves registers, so it lies among them. */
+		*lib/aes/*(.text .text.*)
+		EXCLUDE_FILE(*wide/s*) *lib/codes/*(.text .text.*)
+		*shell/machine/frames.S.o(.text)
 		*lib/*(.text .text.*)
 		/* So does the code that each character of a line or a reply passes through. */
 		*(.text.tokens_feed)
