@@ -174,10 +174,9 @@ def test_bad_frames_in_a_run_of_transfers(soc, key):
     assert Client(soc).link_receive(key, blocks) == wanted
 
 
-def test_the_client_splits_frames_into_lines(soc, key):
+def test_the_client_splits_frames_into_lines(soc, key, monkeypatch):
     client, lines = Client(soc), []
-    info = client.info() | {"line_limit": "4000"}
-    client.info = lambda: info
+    monkeypatch.setitem(soc.fixed_info, "line_limit", "4000")
     client._run = lambda line: lines.append(line) or Client._run(client, line)
     frames = list(map(frame, range(9)))
     with pytest.raises(ValueError, match="frame 8's IV"):
