@@ -2,6 +2,9 @@
 
 from amaranth import Module, Signal, Value
 
+# The attributes of a register that synthesis must not merge with its like.
+LOCAL_COPY = {"keep": 1, "local_copy": 1}
+
 
 def wire(m: Module, value: Value, name: str = "wire") -> Signal:
     """A signal that follows `value`. Amaranth copies an expression at each use, but not a signal.
@@ -27,6 +30,6 @@ def delayed(m: Module, value: Value, cycles: int = 1, *, resets: bool = True) ->
 def local_register(m: Module, control: Value, *, resets: bool = False) -> Signal:
     """A copy that synthesis won't merge with its like, for one part of a wide datapath: a net that
     spanned all the parts would be slow, and hard to route."""
-    copy = Signal(len(control), reset_less=not resets, attrs={"keep": 1, "local_copy": 1})
+    copy = Signal(len(control), reset_less=not resets, attrs=LOCAL_COPY)
     m.d.sync += copy.eq(control)
     return copy

@@ -9,8 +9,12 @@ from litegf.gateware.fabric.port import IDENTIFY, OPERATION_BITS, STATUS, WORD_B
 from litegf.gateware.registry import CORES
 from tests.sweeps import cases_of, open_bench
 
-PATIENCE = 10_000  # cycles for a response
 LONGEST_JOB = 2_500_000  # mpint's ec_times, of 257 digits at 512 bits
+
+
+def patience_for(core):
+    """The cycles for a response. Noise may start the core's longest job."""
+    return 10_000 + (core.wait_bound or 0)
 
 
 def defined_codes(core):
@@ -62,7 +66,8 @@ def abuse(bench, rng):
     """Leaves the core at work, as often as not."""
     for _ in range(rng.randrange(12)):
         stall = rng.choice([0, 0, 0.5])
-        bench.run(noise(bench.core, rng), stall=stall, seed=rng.getrandbits(32), patience=PATIENCE)
+        requests, seed = noise(bench.core, rng), rng.getrandbits(32)
+        bench.run(requests, stall=stall, seed=seed, patience=patience_for(bench.core))
         bench.tick(rng.choice([0, 0, rng.randrange(400)]))
         if bench.core.streams:
             flood(bench, rng)
@@ -102,9 +107,9 @@ def test_every_undefined_code_raises_its_flag_alone_whatever_goes_on(name):
     rng = random.Random(1)
     with open_bench(name) as bench:
         for code in sorted(set(range(1 << OPERATION_BITS)) - defined_codes(bench.core)):
-            bench.run(noise(bench.core, rng), patience=PATIENCE)
+            bench.run(noise(bench.core, rng), patience=patience_for(bench.core))
             requests = [(STATUS, 0, 0), (code, rng.getrandbits(WORD_BITS), 0), (STATUS, 0, 0)]
-            status = bench.run(requests, patience=PATIENCE)[-1]
+            status = bench.run(requests, patience=patience_for(bench.core))[-1]
             assert status & ~Status.BUSY.value == Status.UNDEFINED, hex(code)
 
 
@@ -114,7 +119,9 @@ def test_status_reports_each_flag_once_however_the_streams_stall(name):
     with open_bench(name) as bench:
         undefined = min(set(range(1 << OPERATION_BITS)) - defined_codes(bench.core))
         codes = rng.choices([undefined, STATUS.code, IDENTIFY.code], k=300)
-        answers = bench.run([(code, 0, 0) for code in codes], stall=0.6, patience=PATIENCE)
+        answers = bench.run(
+            [(code, 0, 0) for code in codes], stall=0.6, patience=patience_for(bench.core)
+        )
     raised = 0
     for code, answer in zip(codes, answers, strict=True):
         if code == undefined:

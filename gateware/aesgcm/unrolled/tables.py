@@ -13,6 +13,8 @@ it takes each value in every digit, by turns with zero:
 Entries come as the powers of x in GF(32), so each multiple of H follows from the last.
 """
 
+from itertools import pairwise
+
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
@@ -21,7 +23,7 @@ from amaranth.lib.wiring import In, Out
 from litegf.gateware.aesgcm.ghash import BITS, times_x
 from litegf.gateware.aesgcm.unrolled.lanes import flushed
 from litegf.gateware.clmul import xor_all
-from litegf.gateware.expressions import local_register, wire
+from litegf.gateware.expressions import LOCAL_COPY, local_register, wire
 
 _DIGIT_BITS = 5
 _DIGITS = -(-BITS // _DIGIT_BITS)
@@ -29,6 +31,8 @@ _MISSING_BITS = _DIGITS * _DIGIT_BITS - BITS  # of the last digit
 # Mirrored, as blocks are. The field's polynomial is x^5 + x^2 + 1.
 _ONE, _X_5, _LAST_POWER = 0b10000, 0b10100, 0b01001
 _LUT_INPUTS = 6
+# The tables are cut at these bits, between RAM32Ms. Each part has its own copy of the sum.
+_CUTS = (0, 42, 84, BITS)
 
 
 class TableGhash(wiring.Component):
@@ -52,22 +56,25 @@ class TableGhash(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         entry, writes, multiple = self._fill(m)
-        total = Signal(BITS, reset_less=True, name="sum")
+        totals = [Signal(BITS, reset_less=True, name="sum", attrs=LOCAL_COPY) for _ in _CUTS[1:]]
         terms = []
         for digit in range(_DIGITS):
             top = BITS - digit * _DIGIT_BITS
-            address = total[max(top - _DIGIT_BITS, 0) : top]
-            table = Memory(shape=BITS, depth=1 << len(address), init=[])
-            m.submodules[f"table{digit}"] = table
-            write, read = table.write_port(), table.read_port(domain="comb")
-            has_entry = entry[: _DIGIT_BITS - len(address)] == 0
-            m.d.comb += [
-                read.addr.eq(address),
-                write.addr.eq(address),
-                write.data.eq(multiple),
-                write.en.eq(local_register(m, writes & has_entry)),
-            ]
-            terms.append(read.data)
+            bottom = max(top - _DIGIT_BITS, 0)
+            has_entry = entry[: _DIGIT_BITS - (top - bottom)] == 0
+            written, parts = flushed(m, multiple, "written"), []
+            for total, (low, high) in zip(totals, pairwise(_CUTS), strict=True):
+                table = Memory(shape=high - low, depth=1 << top - bottom, init=[])
+                m.submodules[f"table{digit}_{low}"] = table
+                write, read = table.write_port(), table.read_port(domain="comb")
+                m.d.comb += [
+                    read.addr.eq(total[bottom:top]),
+                    write.addr.eq(total[bottom:top]),
+                    write.data.eq(written[low:high]),
+                    write.en.eq(local_register(m, writes & has_entry)),
+                ]
+                parts.append(read.data)
+            terms.append(Cat(parts))
             multiple = wire(m, times_x(multiple, _DIGIT_BITS), "multiple")
 
         terms.append(flushed(m, self.block ^ entry.replicate(_DIGITS)[_MISSING_BITS:], "addend"))
@@ -76,15 +83,17 @@ class TableGhash(wiring.Component):
             # Left alone, ABC would chain these LUTs, and so lengthen the loop.
             groups.append(Signal(BITS, name="group", attrs={"keep": 1}))
             m.d.comb += groups[-1].eq(xor_all(terms[first : first + _LUT_INPUTS]))
-        with m.If(flushed(m, Mux(self.filling, ~writes, self.put), "adds")):
-            m.d.sync += total.eq(xor_all(groups))
-        with m.If(flushed(m, Mux(self.filling, writes, self.restart), "clears")):
-            m.d.sync += total.eq(0)
-        m.d.comb += self.sum.eq(total)
+        result = wire(m, xor_all(groups), "result")
+        for total in totals:
+            with m.If(local_register(m, Mux(self.filling, ~writes, self.put))):
+                m.d.sync += total.eq(result)
+            with m.If(local_register(m, Mux(self.filling, writes, self.restart))):
+                m.d.sync += total.eq(0)
+        m.d.comb += self.sum.eq(totals[0])
         return m
 
     def _fill(self, m: Module) -> tuple[Value, Value, Value]:
-        """Returns the entry, whether it is written in the next cycle, and by then its multiple.
+        """Returns the entry, whether it is written in the next cycle, and its multiple.
 
         While `priming`, the sum and the multiple are 0. That writes entry 0, which cycle 1 needs.
         """
@@ -92,12 +101,14 @@ class TableGhash(wiring.Component):
         entry, multiple = Signal(_DIGIT_BITS, init=_ONE), Signal(BITS, reset_less=True)
         # What the entry gained, beside its factor of x: 1, and x^2 + x^5.
         gained_one, gained_rest = Signal(init=1), Signal()
-        m.d.sync += [priming.eq(priming[1:]), second.eq(self.filling & ~priming[0] & ~second)]
+        first = self.filling & ~priming[0] & ~second
+        m.d.sync += [priming.eq(priming[1:]), second.eq(first)]
         rest = times_x(self.key, 2) ^ times_x(self.key, _DIGIT_BITS)
         gain = Mux(gained_one, self.key, 0) ^ Mux(gained_rest, rest, 0)
+        with m.If(first):
+            m.d.sync += multiple.eq(times_x(multiple, 1) ^ gain)
         with m.If(second):
             m.d.sync += [
-                multiple.eq(times_x(multiple, 1) ^ gain),
                 entry.eq(entry[1:] ^ Mux(entry[0], Const(_X_5), 0)),
                 Cat(gained_one, gained_rest).eq(entry[0].replicate(2)),
             ]

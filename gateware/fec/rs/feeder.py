@@ -66,13 +66,15 @@ class Feeder(wiring.Component):
         words = split(sink.p.syndromes, plan.code.parity_symbols * plan.code.degree)
         by_word = [split(Cat(each, Const(0, -len(each) % width)), width) for each in words]
         rows = [choose(row, word) for row in zip(*by_word, strict=True)]
+        # Lanes have more cells, whose enable must come sooner.
+        loads = feeds if plan.lanes == 1 else advance
         for number, part in enumerate(source.p.parts):
             first = number * _rows_a_part(plan)
             choices = rows[first : first + _rows_a_part(plan)]
             chosen = step.matches(*range(first, first + len(choices)))
-            with m.If(feeds):
+            with m.If(loads):
                 m.d.sync += part.eq(choose(choices, step))
-            with m.If(feeds & ~chosen):
+            with m.If(loads & ~chosen):
                 m.d.sync += part.eq(0)
         return m
 
