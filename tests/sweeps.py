@@ -10,7 +10,7 @@ It may have:
 - `check_netlist(rng)`: for a netlist of a smaller build, or other checks than `check`.
 - `BENCH`: a subclass of `Testbench`.
 - `EMPTIES`: the operation, and its operand, that ends a job which waits for a stream.
-- `WAITS_OUT_ITS_BOUND`: true if a random request may keep it counting for its whole `wait_bound`.
+- `SETTLING_CYCLES`: a pause in which it comes to rest, if random traffic keeps it busy for long.
 - `PAST_THE_LIMITS`: for its shell commands, as in `firmware/test_limits.py`.
 """
 

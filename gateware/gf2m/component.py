@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 
 class Gf2mComponent(wiring.Component):
     def __init__(self, core: "Gf2m") -> None:
-        self._core = core
+        self._core, self.runner = core, Runner(core)
         super().__init__(core.signature)
 
     def elaborate(self, platform: object) -> Module:
@@ -54,7 +54,7 @@ class Gf2mComponent(wiring.Component):
         digits = core.digits
         m.submodules.decoder = decoder = Decoder(digits, full_width=core.full_width)
         m.submodules.issue = issue = Issue(core)
-        m.submodules.runner = runner = Runner(core)
+        m.submodules.runner = runner = self.runner
         m.submodules.responder = responder = Responder(core.identity, digits)
         m.submodules.selector = selector = Selector(len(fields), digits)
         m.submodules.loader = loader = Loader(fields)

@@ -34,7 +34,7 @@ class Runner(wiring.Component):
     """`refused` describes the operands of a held request for a program, once that has set up."""
 
     def __init__(self, core: "Gf2m") -> None:
-        self._core = core
+        self._core, self.sequencer = core, Sequencer(core.rom)
         super().__init__(
             {
                 "issued": In(issued_signature(core.digits)),
@@ -48,7 +48,7 @@ class Runner(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         core, feed = self._core, self.feed
-        m.submodules.sequencer = sequencer = Sequencer(core.rom)
+        m.submodules.sequencer = sequencer = self.sequencer
         degrees = [field.degree for field in core.fields]
         length, arguments = self._arguments(m, sequencer)
         m.d.comb += sequencer.inputs.length.eq(length)

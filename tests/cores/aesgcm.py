@@ -8,7 +8,7 @@ from tests.gateware import aesgcm_messages, aesgcm_packets
 # No build is both folded and unrolled, so each end has one of them.
 OPTION_ENDS = {"folded": (False, True), "unrolled": (True, False), "hold": (0, 65536)}
 EMPTIES = (ops.CLEAR, 0)
-WAITS_OUT_ITS_BOUND = True  # a `get` with nothing to give
+SETTLING_CYCLES = Aesgcm().wait_bound + 256  # a `get` with nothing to give
 
 
 def check(bench, rng):

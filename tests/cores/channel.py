@@ -20,6 +20,7 @@ OPTION_ENDS = {
     "framed": (False, True),
 }
 EMPTIES = (ops.CONFIGURE, Channel().configuration)
+SETTLING_CYCLES = 4000  # each end of a stream of symbols flushes the decoder
 
 
 def check(bench, rng):

@@ -1,13 +1,15 @@
 """`gf2m`'s programs on unknown operands: they end, in a time that no operand changes, and a `clear`
 leaves nothing of them."""
 
+from itertools import product
+
 import pytest
 
 from litegf.gateware.catalogue.fields import parse_fields
 from litegf.gateware.fabric.port import STATUS, WORD_BITS, name_registers
-from litegf.gateware.gf2m import Gf2m
+from litegf.gateware.gf2m import Gf2m, programs
 from litegf.gateware.gf2m import operations as ops
-from litegf.gateware.gf2m.microcode import PRODUCT_LATENCY
+from litegf.gateware.gf2m.microcode import MOVES, PRODUCT_LATENCY, Micro
 from litegf.gateware.gf2m.runner import Runner
 from tests.proofs.marks import long
 from tests.proofs.symbolic import ZERO, CoreCircuit, constant
@@ -51,6 +53,14 @@ def keeps_no_secret(core):
 )
 def test_programs_take_constant_time_and_are_wiped(core):
     assert keeps_no_secret(core)
+
+
+@pytest.mark.parametrize("core", [SMALL, Gf2m()], ids=["full-width", "default"])
+def test_each_ends_in_a_move_as_the_ports_proof_assumes(core):
+    degrees = [field.degree for field in core.fields]
+    for degree, length, program in product(degrees, (0, 3), ops.PROGRAMS):
+        *_, last = core.rom.trace(program.name, length=length, **programs.inputs(degrees, degree))
+        assert Micro.decode(last).action in MOVES
 
 
 @pytest.mark.long

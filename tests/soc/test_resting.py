@@ -54,12 +54,14 @@ def stimulus(inputs, addresses, bursts, long_pause):
     """Random traffic, with pauses of every length around the one after which a core rests."""
     rng = random.Random(1)
 
-    def cycle(offering, reset=False):
+    def cycle(offering, reset=False, draining=False):
         word = 0
         for name, bits in inputs.items():
             value = rng.getrandbits(bits) >> rng.choice((0, rng.randrange(bits)))
             if name.endswith(("cyc", "valid")):
                 value = offering and rng.random() < 0.7
+            elif name.endswith("ready") and draining:
+                value = 1
             elif name.endswith(("stb", "we")):
                 value = rng.random() < 0.9
             elif name.endswith("adr") and addresses and rng.random() < 0.8:
@@ -69,9 +71,12 @@ def stimulus(inputs, addresses, bursts, long_pause):
 
     yield cycle(False, reset=True)
     for burst in range(bursts):
+        pause = long_pause if burst % 20 == 10 else 0
+        if pause:  # which needn't outlast the work of earlier bursts
+            yield cycle(False, reset=True)
         yield from (cycle(True) for _ in range(rng.randrange(1, 12)))
         yield from [cycle(False)] * rng.choice((QUIET_CYCLES - 3 + burst % 8, 3 * QUIET_CYCLES))
-        yield from [cycle(False)] * (long_pause if burst % 20 == 10 else 0)
+        yield from [cycle(False, draining=True)] * pause
         yield from (cycle(False, reset=rng.random() < 0.01) for _ in range(rng.randrange(4)))
 
 
@@ -115,8 +120,7 @@ def test_a_core_rests_and_no_output_shows_it(name, tmp_path):
     first = wishbone.OPERATIONS // wishbone.WORD_BYTES
     addresses = [first + operation.code for operation in core.operations]
     create = partial(Peripheral, core, direct=bool(core.funct3))
-    waits_long = getattr(cases_of(name), "WAITS_OUT_ITS_BOUND", False)
-    long_pause = core.wait_bound + 8 * QUIET_CYCLES if waits_long else 0
+    long_pause = getattr(cases_of(name), "SETTLING_CYCLES", 0)
     differences, rested = compare(create, tmp_path, [0, *addresses], long_pause=long_pause)
     assert differences == 0 and rested > 200
 
