@@ -137,8 +137,9 @@ class WordBuffer(wiring.Component):
             store(m, f"{name}verdicts", Cat(c.p.failed, c.p.errors), at=at, when=ends, read=slot)
             for name, c, at, ends in lanes
         ]
+        arriving = (sink.p.data, Cat(sink.p.row, filling), moves(sink))
         writes = [
-            ("symbols", sink.p.data, Cat(sink.p.row, filling), moves(sink)),
+            ("symbols", *(delayed(m, each, bool(self.others), resets=False) for each in arriving)),
             *((f"{name}fixes", c.p.value, Cat(c.p.row, at), c.valid) for name, c, at, _ in lanes),
         ]
         free = ~source.valid | source.ready
@@ -152,7 +153,7 @@ class WordBuffer(wiring.Component):
         held = Signal(self._slot_bits + 1)
         has_word, at_end = searching != reading, row == word.end
         if self.others:
-            has_word, at_end = self._foreseen(m, word.end, filling, searching, filled, fetch)
+            has_word, at_end = self._foreseen(m, filling, searching, filled, fetch)
         m.d.comb += [
             sink.ready.eq(~held[-1]),
             advance.eq(~delayed(m, ~free) if self.others else free),
@@ -225,7 +226,6 @@ class WordBuffer(wiring.Component):
     def _foreseen(
         self,
         m: Module,
-        end: Value,
         filling: Value,
         searching: Value,
         filled: Value,
@@ -233,16 +233,16 @@ class WordBuffer(wiring.Component):
     ) -> tuple[Value, Value]:
         """Whether a word can be read, and if its next row is its last, as registers: the lanes'
         memories lie too far apart for a stall to pass through those comparisons too."""
-        has_word, at_end, rows_read = Signal(), Signal(), Signal(len(end), init=1)
+        given = self.sink.p.end
+        has_word, at_end, rows_left = Signal(), Signal(), Signal(len(given), reset_less=True)
         coming = Signal.like(searching)  # the slot after the one being read
-        is_short = self.sink.p.end == 0
-        is_short = store(m, "short", is_short, at=filling, when=filled, read=coming[:-1])
+        end = store(m, "ends", Cat(given == 0, given), at=filling, when=filled, read=coming[:-1])
         with m.If(~has_word | fetch & at_end):
-            m.d.sync += [has_word.eq(searching != coming), at_end.eq(is_short), rows_read.eq(1)]
+            m.d.sync += [has_word.eq(searching != coming), at_end.eq(end[0]), rows_left.eq(end[1:])]
             with m.If(searching != coming):
                 m.d.sync += coming.eq(coming + 1)
         with m.Elif(fetch):
-            m.d.sync += [at_end.eq(rows_read == end), rows_read.eq(rows_read + 1)]
+            m.d.sync += [at_end.eq(rows_left == 1), rows_left.eq(rows_left - 1)]
         return has_word, at_end
 
     def _overrule(

@@ -14,7 +14,7 @@ from amaranth.lib import stream, wiring
 from litegf.gateware.catalogue.codes import ReedSolomon
 from litegf.gateware.fec.arithmetic import map_each
 from litegf.gateware.fec.buffer import BUFFER_LATENCY, WordBuffer, slots_for
-from litegf.gateware.fec.framing import Framer, fork, join, packets
+from litegf.gateware.fec.framing import Framer, fork, join, packets, spare_the_reset
 from litegf.gateware.fec.interleaving import (
     TRANSPOSE_LATENCY,
     Deinterleaver,
@@ -105,6 +105,7 @@ class Decoder(Unit):
             {**fields, **notes, "element": bits}, code.n, parity=code.parity_symbols
         )
         if plan.lanes > 1:
+            spare_the_reset(framer.source)
             m.submodules.lanes = entrance = lanes = Lanes(plan)
         else:
             m.submodules.syndromes = entrance = syndromes = Syndromes(plan)

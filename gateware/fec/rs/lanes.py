@@ -15,7 +15,6 @@ from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
 from litegf.gateware.expressions import delayed, local_register
-from litegf.gateware.fec.arithmetic import split
 from litegf.gateware.fec.buffer import corrections
 from litegf.gateware.fec.framing import moves, packets
 from litegf.gateware.fec.rs.feeder import Feeder, choose
@@ -23,9 +22,10 @@ from litegf.gateware.fec.rs.plan import Plan
 from litegf.gateware.fec.rs.search import Search
 from litegf.gateware.fec.rs.solver import Solver
 from litegf.gateware.fec.rs.syndromes import Syndromes, word_facts
+from litegf.gateware.late_reset import add_with_late_reset
 
-# Its registers before the syndromes and before the searches.
-LANES_LATENCY = 2
+# Its two registers before the syndromes, and one before the searches.
+LANES_LATENCY = 3
 
 
 class Lanes(wiring.Component):
@@ -49,26 +49,30 @@ class Lanes(wiring.Component):
         m = Module()
         plan, sink = self._plan, self.sink
         self._pace(m)
-        row, erased, elements = (
-            delayed(m, sink.p[name], resets=False) for name in ("row", "erased", "element")
-        )
-        stages = []
-        for lane, element in enumerate(split(elements, plan.code.degree)):
-            m.submodules[f"syndromes{lane}"] = syndromes = Syndromes(plan)
-            m.submodules[f"search{lane}"] = search = Search(plan)
-            m.d.comb += [
-                syndromes.sink.valid.eq(local_register(m, moves(sink), resets=True)),
-                syndromes.sink.p.last.eq(local_register(m, sink.p.last)),
-                syndromes.sink.p.element.eq(element),
-                syndromes.sink.p.erased.eq(erased[lane : lane + 1] if plan.erasures else 0),
-                syndromes.sink.p.row.eq(row),
-            ]
-            wiring.connect(m, search.source, wiring.flipped(self.sources[lane]))
-            stages.append((syndromes, search))
+        # The first register stays beside the handshake, and the second crosses to the lanes.
+        rows = sink.p.shape()(delayed(m, sink.p.as_value(), 2, resets=False))
+        valid, last = delayed(m, moves(sink)), delayed(m, sink.p.last, resets=False)
         for number, first in enumerate(range(0, plan.lanes, plan.sharers)):
-            self._share_a_solver(
-                m, number, *zip(*stages[first : first + plan.sharers], strict=True)
+            group, lanes = Module(), range(plan.lanes)[first : first + plan.sharers]
+            all_syndromes, searches = (
+                [Syndromes(plan) for _ in lanes],
+                [Search(plan) for _ in lanes],
             )
+            for lane, syndromes, search in zip(lanes, all_syndromes, searches, strict=True):
+                group.submodules[f"syndromes{lane}"] = syndromes
+                group.submodules[f"search{lane}"] = search
+                group.d.comb += [
+                    syndromes.sink.valid.eq(local_register(group, valid)),
+                    syndromes.sink.p.last.eq(local_register(group, last)),
+                    syndromes.sink.p.element.eq(rows.element.word_select(lane, plan.code.degree)),
+                    syndromes.sink.p.erased.eq(rows.erased[lane] if plan.erasures else 0),
+                    syndromes.sink.p.row.eq(rows.row),
+                ]
+            self._share_a_solver(group, all_syndromes, searches)
+            stale = add_with_late_reset(m, f"group{number}", group, platform)
+            for lane, search in zip(lanes, searches, strict=True):
+                found, given = search.source, self.sources[lane]
+                m.d.comb += [given.valid.eq(found.valid & ~stale), given.p.eq(found.p)]
         return m
 
     def _pace(self, m: Module) -> None:
@@ -84,11 +88,11 @@ class Lanes(wiring.Component):
             m.d.sync += is_long.eq(~sink.p.last & (is_long | (sink.p.row == least)))
 
     def _share_a_solver(
-        self, m: Module, number: int, syndromes: Sequence[Syndromes], searches: Sequence[Search]
+        self, m: Module, syndromes: Sequence[Syndromes], searches: Sequence[Search]
     ) -> None:
         plan = self._plan.for_solver_of(len(syndromes))
-        m.submodules[f"feeder{number}"] = feeder = Feeder(plan)
-        m.submodules[f"solver{number}"] = solver = Solver(plan)
+        m.submodules.feeder = feeder = Feeder(plan)
+        m.submodules.solver = solver = Solver(plan)
 
         first = syndromes[0].source
         m.d.comb += [feeder.sink.valid.eq(first.valid), first.ready.eq(feeder.sink.ready)]

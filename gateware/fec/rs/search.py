@@ -7,7 +7,6 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.clmul import xor_all
-from litegf.gateware.expressions import delayed
 from litegf.gateware.fec.arithmetic import combine, map_each, split
 from litegf.gateware.fec.buffer import corrections
 from litegf.gateware.fec.rs.plan import Plan
@@ -53,8 +52,7 @@ class Search(wiring.Component):
             {"valid": 1, "last": 1, "row": len(fix.row), "degree": plan.count_bits, "failed": 1}
         )
         stages = [
-            Signal(layout, name=f"stage{i}", init={"last": 1}, reset_less=bare and i > 0)
-            for i in range(SEARCH_LATENCY + 1)
+            Signal(layout, name=f"stage{i}", init={"last": 1}) for i in range(SEARCH_LATENCY + 1)
         ]
         m.d.sync += [later.eq(earlier) for earlier, later in pairwise(stages)]
         now, terms = stages[0], Signal.like(sink.p.terms, reset_less=bare)
@@ -111,9 +109,7 @@ class Search(wiring.Component):
         # An erased symbol may have been right, and then its root changes nothing.
         changed = tally(5, "changed", error.any()) if plan.erasures else stages[5].degree
         m.d.comb += [
-            self.source.valid.eq(
-                delayed(m, now.valid, SEARCH_LATENCY) if bare else stages[5].valid
-            ),
+            self.source.valid.eq(stages[5].valid),
             fix.last.eq(stages[5].last),
             fix.row.eq(stages[5].row),
             fix.value.eq(register(5, "value", map_each([plan.leave], error))),

@@ -1,12 +1,11 @@
 """The decoder's first stage: a word's values at the code's roots, and where its erasures are."""
 
-from amaranth import Const, Module, Signal
+from amaranth import Module, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
-from litegf.gateware.expressions import local_register
 from litegf.gateware.fec.framing import moves, packets, spare_the_reset
 from litegf.gateware.fec.rs.plan import Plan
 
@@ -50,8 +49,7 @@ class Syndromes(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         sink, source, roots = self.sink, self.source, self._plan.code.roots
-        resets, summed = self._plan.resets_data, source.p.syndromes
-        sums, updated = Signal.like(summed, reset_less=not resets), Signal.like(summed)
+        sums, updated = Signal.like(source.p.syndromes), Signal.like(source.p.syndromes)
         scaled, ends = self._plan.basis.scale_each(roots, sums), Signal()
         m.d.comb += [
             sink.ready.eq(1 if self._plan.lanes > 1 else ~(sink.p.last & source.valid)),
@@ -69,10 +67,6 @@ class Syndromes(wiring.Component):
                 source.p.syndromes.eq(updated),
                 source.p.last_row.eq(sink.p.row),
             ]
-        if not resets:
-            # A cycle after a reset is soon enough: no symbol gets here by then.
-            with m.If(~local_register(m, Const(1), resets=True)):
-                m.d.sync += sums.eq(0)
         if self._plan.erasures:
             self._note_erasures(m, ends)
         return m
