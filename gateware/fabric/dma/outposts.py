@@ -9,7 +9,6 @@ from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.dma.layout import report_field
-from litegf.gateware.fabric.in_step import Skid
 from litegf.gateware.fabric.stream import Stream
 
 # In the fast clock this stands for the `ready` of the Receiver, whose symbols are all taken.
@@ -19,20 +18,29 @@ LAG = 2
 
 
 class SinkOutpost(wiring.Component):
-    """Adds a cycle. Both `sink.ready` and all that the core sees are registers."""
+    """A queue of two symbols, which adds a cycle. The core's `ready` moves none of their bits."""
 
     def __init__(self, each: Stream) -> None:
-        self._layout = each.layout
+        self._bits = each.layout.size
         super().__init__({"sink": In(each.signature), "source": Out(each.signature)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.skid = skid = Skid(self._layout)
-        wiring.connect(m, wiring.flipped(self.sink), skid.sink)
-        offered, source = Signal(self._layout, reset_less=True), self.source
-        m.d.comb += [skid.source.ready.eq(~source.valid | source.ready), source.p.eq(offered)]
-        with m.If(skid.source.ready):
-            m.d.sync += [source.valid.eq(skid.source.valid), offered.eq(skid.source.p)]
+        sink, source = self.sink, self.source
+        slots = [Signal(self._bits, reset_less=True, name=f"slot{i}") for i in range(2)]
+        full, filling, oldest = Signal(), Signal(), Signal()
+        waits = source.valid & ~source.ready
+        m.d.comb += [sink.ready.eq(~full), source.p.eq(Mux(oldest, slots[1], slots[0]))]
+        m.d.sync += [
+            source.valid.eq(sink.valid | full | waits),
+            full.eq(waits & (sink.valid | full)),
+            filling.eq(filling ^ (sink.valid & ~full)),
+            oldest.eq(oldest ^ (source.valid & source.ready)),
+        ]
+        for number, slot in enumerate(slots):
+            # When it is empty both follow the engine, which wipes them.
+            with m.If(~source.valid | ~full & (filling == number)):
+                m.d.sync += slot.eq(sink.p)
         return m
 
 
