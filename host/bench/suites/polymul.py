@@ -1,6 +1,7 @@
 """`polymul` beside Zoni et al."""
 
 import random
+from dataclasses import replace
 
 from litegf.gateware.polymul import Polymul
 from litegf.gateware.polymul import operations as ops
@@ -16,6 +17,7 @@ SMALLEST, LARGEST = LEDACRYPT_SIZES[0], LEDACRYPT_SIZES[-1]
 
 SINGLE_LEVEL = Polymul(max_bits=LARGEST, levels="p")
 ONE_MULTIPLIER = Polymul(max_bits=17_669, levels="ssss")
+NINE_MULTIPLIERS = Polymul(max_bits=LARGEST, levels="ssspp")
 MANY_MULTIPLIERS = Polymul(max_bits=LARGEST, levels="ppp")
 
 
@@ -102,7 +104,7 @@ def area(lab: Lab) -> Table:
     return Table("Area and clock of `polymul`", figures, rows="Build")
 
 
-def routed_alone(core: Polymul, lab: Lab) -> Table:
+def routed_alone(core: Polymul, lab: Lab, *, aim: float | None = None) -> Table:
     """Its longest product, at the clock that it routes at."""
     row, bits = _build(core), core.max_bits
     figures, mhz = area_row(row, lab.area(core.create())), lab.frequency(core.create())
@@ -110,17 +112,23 @@ def routed_alone(core: Polymul, lab: Lab) -> Table:
     microseconds = _simulate(core, (bits,))[bits] / mhz
     figures += [
         Figure(row, round(mhz, 1), "MHz", "routed"),
-        Figure(row, round(microseconds, 1), "µs", column="In the core"),
+        Figure(row, round(microseconds, 1), "µs", at_most=aim, column="In the core"),
     ]
     return Table(
         f"A product on {core.multipliers} multipliers, routed alone", figures, rows="Build"
     )
 
 
+@slow
+def nine_multipliers(lab: Lab) -> Table:
+    note = "Their crowded wires slow the clock. The paper's nine take about 160 µs."
+    return replace(routed_alone(NINE_MULTIPLIERS, lab, aim=85), note=note)
+
+
 JOB, PAPER = "HQC and long products", "zoni"
 # The explorer's tables show the same cycles.
 _PAPERS_BUILDS = (unlisted(single_level), unlisted(many_multipliers))
-BENCHMARKS = (products, other_calls, *_PAPERS_BUILDS, area)
+BENCHMARKS = (products, other_calls, *_PAPERS_BUILDS, area, nine_multipliers)
 HEADLINES = (
     Headline(
         job=f"{LARGEST:,}-bit product",
