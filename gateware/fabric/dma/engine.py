@@ -82,7 +82,10 @@ class Engine(wiring.Component):
             streams.source_bytes.eq(switch.source_bytes),
         ]
         if self._layout.spread:
-            m.d.comb += [switch.wiping.eq(streams.words.wiping), streams.held.eq(switch.holds)]
+            m.d.comb += [
+                switch.wiping.eq(streams.words.wiping),
+                streams.outposts.eq(switch.outposts),
+            ]
         if self._layout.in_step:
             m.submodules.crossing = crossing = WordCrossing()
             wiring.connect(m, self._words, crossing.near)

@@ -15,6 +15,8 @@ from litegf.gateware.fabric.stream import Stream
 PACE = data.StructLayout({"has_room": 1, "at_final": 1, "stops_at_report": 1})
 # The cycles by which a source's outpost is behind: one for its symbol, one for the pace.
 LAG = 2
+# Whether any sink's outpost has a symbol for its core, and whether one has just given its core one.
+SINKS = data.StructLayout({"hold": 1, "gave": 1})
 
 
 class SinkOutpost(wiring.Component):

@@ -7,6 +7,7 @@ from amaranth.lib.wiring import In, Out
 from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
 from litegf.gateware.fabric.dma.layout import Layout
+from litegf.gateware.fabric.dma.outposts import SINKS
 from litegf.gateware.fabric.dma.registers import Channel, Start
 from litegf.gateware.fabric.dma.switch import SYMBOL_BYTES
 from litegf.gateware.fabric.dma.symbols import Receiver, Sender
@@ -48,9 +49,7 @@ class Streams(wiring.Component):
                 "received": In(layout.symbols(Out)),
                 "sink_bytes": In(SYMBOL_BYTES),
                 "source_bytes": In(SYMBOL_BYTES),
-                **(
-                    {"held": In(1)} if layout.spread else {}
-                ),  # an outpost has a symbol for its core
+                **({"outposts": In(SINKS)} if layout.spread else {}),
             }
         )
 
@@ -95,6 +94,6 @@ class Streams(wiring.Component):
         busy = sender.busy | sent.valid | receiver.busy
         stirs = Cat(each.valid & each.ready for each in (sent, receiver.stream)).any()
         if self._spread:
-            busy, stirs = busy | self.held, delayed(m, stirs)
+            busy, stirs = busy | self.outposts.hold, delayed(m, stirs | self.outposts.gave)
         m.d.comb += [words.busy.eq(busy), words.stirs.eq(stirs)]
         return m

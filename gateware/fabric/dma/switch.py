@@ -8,7 +8,7 @@ from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES
 from litegf.gateware.fabric.dma.control import Control
 from litegf.gateware.fabric.dma.layout import Layout, report_field, sideband_fields, symbol_bytes
-from litegf.gateware.fabric.dma.outposts import PACE, SinkOutpost, SourceOutpost, may_be_last
+from litegf.gateware.fabric.dma.outposts import PACE, SINKS, SinkOutpost, SourceOutpost, may_be_last
 from litegf.gateware.fabric.dma.registers import Register
 from litegf.gateware.fabric.stream import Stream
 
@@ -30,7 +30,7 @@ class Switch(wiring.Component):
                 "pace": In(PACE),
                 "sink_bytes": Out(SYMBOL_BYTES, init=layout.widest(In)),
                 "source_bytes": Out(SYMBOL_BYTES, init=layout.widest(Out)),
-                **({"wiping": In(1), "holds": Out(1)} if layout.spread else {}),
+                **({"wiping": In(1), "outposts": Out(SINKS)} if layout.spread else {}),
                 **layout.stream_members,
             }
         )
@@ -50,8 +50,12 @@ class Switch(wiring.Component):
             with m.If(_chosen(m, self.sink, number, self.sink_bytes, each)):
                 m.d.comb += [sink.valid.eq(sent.valid), sent.ready.eq(sink.ready)]
         if spread:
-            sinks = (getattr(self, each.name) for each in self._layout.numbered(In).values())
-            m.d.sync += self.holds.eq(Cat(sent.valid, *(each.valid for each in sinks)).any())
+            sinks = [getattr(self, each.name) for each in self._layout.numbered(In).values()]
+            given = Cat(delayed(m, each.valid & each.ready) for each in sinks)
+            m.d.sync += [
+                self.outposts.hold.eq(Cat(sent.valid, *(each.valid for each in sinks)).any()),
+                self.outposts.gave.eq(given.any()),
+            ]
         offers = []
         for index, (number, each) in enumerate(self._layout.numbered(Out).items()):
             source = getattr(self, each.name)

@@ -42,6 +42,7 @@ class Transfer:
     quiet: bool = False
     # The surroundings:
     stall: float = 0  # how often each side of the core makes the engine wait
+    rest: int = 0  # the CPU's cycles for which the sink refuses, after each symbol
     latencies: tuple = (1,)  # of the memory
     offered: tuple = ()  # what the core holds at the start: data, status and `last`
     capacity: int = 4  # the symbols that it can hold
@@ -121,13 +122,14 @@ class Bench:
         ctx, outcome, held = self.ctx, Outcome(), deque(transfer.offered)
         streams = self.layout.streams[2 * transfer.pair :]
         sink, source = (getattr(self.engine, each.name) for each in streams[:2])
-        memory, offering, flags = self._serve(transfer, outcome), False, 0
+        memory, offering, flags, rested = self._serve(transfer, outcome), False, 0, 0
         for phase in itertools.cycle(range(self.ratio)):
             if phase == 0:
                 if ctx.get(self.engine.control.dat_r) & State.ENDED or outcome.cycles == cycles:
                     break
                 next(memory)
             ready = len(held) < transfer.capacity and self.random.random() >= transfer.stall
+            ready = ready and outcome.cycles >= rested
             offering = offering or (bool(held) and self.random.random() >= transfer.stall)
             ctx.set(sink.ready, ready)
             ctx.set(source.valid, offering)
@@ -138,7 +140,7 @@ class Bench:
             if ready and ctx.get(sink.valid):
                 symbol = ctx.get(sink.p)
                 outcome.symbols.append((symbol.data, symbol.flag, symbol.first, symbol.last))
-                flags += symbol.flag
+                flags, rested = flags + symbol.flag, outcome.cycles + transfer.rest
                 held.append((symbol.data, flags, symbol.last))
             await ctx.tick(self.layout.stream_domain)
             outcome.cycles += phase == self.ratio - 1

@@ -206,6 +206,13 @@ def test_a_slow_memory_is_no_stalled_stream(simulate):
     simulate(layout_of(8), script)
 
 
+def test_each_symbol_that_a_slow_sink_takes_renews_the_patience(simulate):
+    async def script(bench):
+        await check_echo(bench, Transfer(buffers={IN: (A, 6)}, capacity=6, rest=55, patience=60))
+
+    simulate(layout_of(8), script)
+
+
 def test_writes_during_a_transfer_are_ignored(simulate):
     async def script(bench):
         await bench.start(echo(8))
