@@ -53,7 +53,8 @@ class Expansion(wiring.Component):
         def next_is(byte: int) -> Value:
             return newest[:2] == (byte - 1) % WORD_BYTES
 
-        longest = self.size[1]
+        # Gates, since a carry chain for two bits is slower.
+        longest, size_plus_1 = self.size[1], Cat(~self.size[0], self.size.any())
         earlier = Mux(longest, back(32), Mux(self.size[0], back(24), back(16)))
         added = Mux((word == 0) | longest & (word == 4), substituted, back(4))
         takes_constant = (word == 0) & next_is(0)
@@ -67,14 +68,14 @@ class Expansion(wiring.Component):
             ]
             with m.If(next_is(3)):
                 m.d.sync += word.eq(word + 1)
-                with m.If(word == Cat(1, self.size + 1)):
+                with m.If(word == Cat(1, size_plus_1)):
                     m.d.sync += [word.eq(0), expanding.eq(1)]
         with m.If(expanding & takes_constant):
             m.d.sync += constant.eq(double(m, constant))
         with m.If(expanding & (newest == Cat(Const(14, 4), self.rounds))):
             m.d.sync += [expanding.eq(0), ended.eq(1)]
         m.d.sync += self.ready.eq(ended)
-        m.d.comb += self.rounds.eq(Cat(0, self.size + 5))
+        m.d.comb += self.rounds.eq(Cat(0, size_plus_1, 1))
 
         row = newest[exact_log2(self._row_bytes) :]
         with m.If(moves | self.wiping):
