@@ -167,13 +167,10 @@ def _sideband(core: Core, name: str) -> dict[str, str]:
     """The bits of a stream's ports that hold each field."""
     (stream,) = (each for each in core.streams if each.name == name)
     port, places, offset = axi_stream.prefix(stream), {}, 0
-    for field, width in stream.sideband:
-        if field == "keep":
-            places[field] = f"{port}_tkeep"
-        else:
-            places[field] = f"{port}_tuser[{offset + width - 1}:{offset}]"
-            offset += width
-    return places
+    for field in axi_stream.user_fields(stream):
+        places[field] = f"{port}_tuser[{offset + stream.fields[field] - 1}:{offset}]"
+        offset += stream.fields[field]
+    return places | ({"keep": f"{port}_tkeep"} if "keep" in stream.fields else {})
 
 
 def _lines(step: Step, core: Core, code_of: Callable[[int], int]) -> Iterator[str]:
@@ -190,7 +187,7 @@ def _lines(step: Step, core: Core, code_of: Callable[[int], int]) -> Iterator[st
             yield f"load('h{offset:x});"
             yield f'check("the window", answer, \'h{gives:x});'
         case Exchange(sink, data, source, gives, beside, ends_with):
-            for field, bits in _sideband(core, sink).items() if beside else ():
+            for field, bits in _sideband(core, sink).items():
                 yield f"{bits} = {_VALUE_BITS}'h{beside.get(field, 0):x};  // {field}"
             yield "fork"
             for task, packet in ((f"send_{sink}", data), (f"expect_{source}", gives)):

@@ -14,12 +14,12 @@ def prefix(stream: Stream) -> str:
     return f"{'s' if stream.flow == In else 'm'}_axis_{stream.name}"
 
 
-def _user_fields(stream: Stream) -> list[str]:
+def user_fields(stream: Stream) -> list[str]:
     return [name for name, _ in stream.sideband if name != "keep"]
 
 
 def _ports(stream: Stream) -> dict[str, wiring.Member]:
-    user_bits = sum(stream.fields[name] for name in _user_fields(stream))
+    user_bits = sum(stream.fields[name] for name in user_fields(stream))
     ports = {
         "tvalid": stream.flow(1),
         "tready": stream.flow.flip()(1),
@@ -64,7 +64,7 @@ class WithAxiStreams(wiring.Component):
             if "tkeep" in axi:
                 fields["tkeep"] = own.p.keep
             if "tuser" in axi:
-                fields["tuser"] = Cat(own.p[name] for name in _user_fields(stream))
+                fields["tuser"] = Cat(own.p[name] for name in user_fields(stream))
             # Nothing is offered or taken in a reset, even before its first clock edge.
             if stream.flow == In:
                 # AXI4-Stream doesn't mark a packet's start: it is what follows an end.
