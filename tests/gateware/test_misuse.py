@@ -1,6 +1,7 @@
 """Seeded noise at every core of the registry: nothing hangs, and the answers after it are right."""
 
 import random
+from functools import cache
 
 import pytest
 from amaranth.lib.wiring import In
@@ -12,6 +13,7 @@ from tests.sweeps import cases_of, open_bench
 LONGEST_JOB = 2_500_000  # mpint's ec_times, of 257 digits at 512 bits
 
 
+@cache
 def patience_for(core):
     """The cycles for a response. Noise may start the core's longest job."""
     return 10_000 + (core.wait_bound or 0)
