@@ -6,7 +6,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 
 from litegf.gateware.catalogue.curves import CURVES
 from litegf.host.client import Client
-from litegf.host.validation import models
+from litegf.host.validation import csidh_model, models
 from litegf.host.validation.case import Answers, Info
 from litegf.host.validation.signatures import prime_ecdh
 
@@ -28,5 +28,14 @@ def x25519(soc: Client, info: Info, rng: Random) -> Answers:
     yield soc.x25519(k, u), X25519PrivateKey.from_private_bytes(k).exchange(peer)
 
 
-CHECKS = (ecdh, x25519)
+def csidh(soc: Client, info: Info, rng: Random) -> Answers:
+    """At p = 419: a CSIDH-512 action takes minutes in the simulator."""
+    primes = (3, 5, 7)
+    mine, theirs = ([rng.randint(-5, 5) for _ in primes] for _ in range(2))
+    peer = csidh_model.action(primes, theirs)
+    secret = soc.csidh(mine, peer, primes=primes, seed=rng.randbytes(32))
+    yield secret, csidh_model.action(primes, mine, peer)
+
+
+CHECKS = (ecdh, x25519, csidh)
 USABLE = {"ecdh": lambda info: "prime_curves" in info or info.get("ecdh_curves") != "none"}

@@ -7,7 +7,7 @@ import pytest
 
 from litegf.host.bench.suites import mpint as bench
 from litegf.host.transport.shell import CommandError
-from tests import csidh_model as model
+from litegf.host.validation import csidh_model as model
 
 VARIANTS = ["full-isa", "reduced-isa", "full-ise", "reduced-ise"]
 

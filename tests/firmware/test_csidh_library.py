@@ -10,7 +10,7 @@ import struct
 import pytest
 
 from litegf.host.bench.suites import mpint as bench
-from tests import csidh_model as model
+from litegf.host.validation import csidh_model as model
 from tests.firmware.native import mpint as native
 from tests.firmware.native.mpint import Csidh, LibraryError, Observation
 

@@ -9,8 +9,8 @@ import pytest
 
 from litegf.host.client import Client, CommandError
 from litegf.host.transport.shell import Reply, Shell
+from litegf.host.validation import csidh_model
 from litegf.soc.simulator.process import SimulatorProcess
-from tests import csidh_model
 
 
 @pytest.fixture

@@ -73,9 +73,24 @@ static void csidh(void) {
     shell_print_number("result", result, LGF_FP_WORDS);
 }
 
+/* An isogeny each way, at p = 59. */
+static void selftest(void) {
+    static const int8_t exponents[LGF_CSIDH_MAX_PRIMES] = {1, -1};
+    static const struct lgf_csidh_primes primes = {2, {3, 5}};
+    const struct lgf_csidh csidh = {.primes = &primes, .field = shell_alloc(sizeof *csidh.field)};
+    uint32_t *value = shell_alloc(4 * LGF_FP_WORDS);
+    lgf_csidh_modulus(value, &primes);
+    lgf_fp_open(csidh.field, value);
+    int error = lgf_csidh_action(&csidh, value, exponents, NULL);
+    shell_check(lgf_fp_close(csidh.field));
+    if (error || value[0] != 48)
+        shell_fail("csidh: wrong public key");
+}
+
 SHELL_COMMAND(csidh, LGF_CORE_MPINT, csidh, "a CSIDH-512 private key, public key or shared secret",
               "usage: csidh [primes L1,L2,...] [seed SEED] E1,E2,... [A]\n"
               "usage: csidh [primes L1,L2,...] key SEED\n"
               "limits: up to 74 exponents, from -5 to 5; A is below p; SEED is 32 bytes; "
               "primes replaces CSIDH-512's, up to 1021\n"
               "example: csidh primes 3,5,7 1,-1,2\n");
+SHELL_SELFTEST(csidh, LGF_CORE_MPINT, selftest);

@@ -1,19 +1,22 @@
 """CSIDH from its definition, with affine points and one isogeny at a time. For small primes."""
 
 import math
+from collections.abc import Sequence
+
+Point = tuple[int, int] | None
 
 
-def modulus(primes):
+def modulus(primes: Sequence[int]) -> int:
     return 4 * math.prod(primes) - 1
 
 
-def is_supersingular(a, p):
+def is_supersingular(a: int, p: int) -> bool:
     """Counts the points."""
     symbols = (pow(x**3 + a * x * x + x, (p - 1) // 2, p) for x in range(p))
     return (a * a - 4) % p != 0 and sum(s if s <= 1 else -1 for s in symbols) == 0
 
 
-def _add(first, second, a, p):
+def _add(first: Point, second: Point, a: int, p: int) -> Point:
     if first is None or second is None:
         return first or second
     (x1, y1), (x2, y2) = first, second
@@ -27,12 +30,12 @@ def _add(first, second, a, p):
     return x3, (slope * (x1 - x3) - y1) % p
 
 
-def _kernel_point(a, degree, p):
+def _kernel_point(a: int, degree: int, p: int) -> Point:
     for x in range(1, p):
         square = (x**3 + a * x * x + x) % p
         y = pow(square, (p + 1) // 4, p)
         if y * y % p == square:
-            point = None
+            point: Point = None
             for bit in f"{(p + 1) // degree:b}":
                 point = _add(_add(point, point, a, p), (x, y) if bit == "1" else None, a, p)
             if point:
@@ -40,15 +43,16 @@ def _kernel_point(a, degree, p):
     raise AssertionError("the curve has no point of that order")
 
 
-def _step(a, degree, p):
-    generator, point, total, product = _kernel_point(a, degree, p), None, 0, 1
+def _step(a: int, degree: int, p: int) -> int:
+    generator, total, product = _kernel_point(a, degree, p), 0, 1
+    point: Point = None
     while point := _add(point, generator, a, p):
         total += point[0] - pow(point[0], -1, p)
         product = product * point[0] % p
     return product * (a - 3 * total) % p
 
 
-def action(primes, exponents, a=0):
+def action(primes: Sequence[int], exponents: Sequence[int], a: int = 0) -> int:
     """A negative step is a positive one on the twist, whose coefficient is -A."""
     p = modulus(primes)
     for degree, exponent in zip(primes, exponents, strict=False):
