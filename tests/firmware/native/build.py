@@ -11,6 +11,8 @@ from litegf.soc.firmware import SOURCES
 
 HERE = Path(__file__).parent
 GCC = ["gcc", "-O2", "-funsigned-char", "-I.", f"-I{SOURCES}"]
+# A position-independent program can land on the sanitizer's own addresses.
+SANITIZED = ["-O1", "-no-pie", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 
 def compile_for_host(core, commands):
@@ -38,3 +40,11 @@ def compile_for_host(core, commands):
     words = [word for command in commands for word in command]
     included = sorted([*SOURCES.rglob("*.h"), *HERE.glob("*.h")])
     return cached(f"native-{core.name}", [*generated.values(), *words, *included], build)
+
+
+def planted(sources, name, right, wrong, folder):
+    """The same sources, with a bug in a copy of one."""
+    (source,) = (path for path in sources if path.name == name)
+    assert source.read_text().count(right) == 1
+    (folder / name).write_text(source.read_text().replace(right, wrong))
+    return [folder / name if path == source else path for path in sources]
