@@ -146,10 +146,11 @@ _CONTENTS = {
     ),
 }
 
-# On Artix-7.
+# On Artix-7. `full` is spread too widely for the others' clocks.
+_CPU_HERTZ = dict.fromkeys(_CONTENTS, 80_000_000) | {"full": 75_000_000}
 PRESETS = {
-    name: replace(preset, sys_clk_freq=80_000_000, core_clk_freq=160_000_000)
-    for name, preset in _CONTENTS.items()
+    name: replace(_CONTENTS[name], sys_clk_freq=hertz, core_clk_freq=2 * hertz)
+    for name, hertz in _CPU_HERTZ.items()
 }
 
 # An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 70.

@@ -25,7 +25,7 @@ def chosen(board, flags):
     ("board", "flags", "cpu", "core"),
     [
         ("arty-a7-35t", "", 80, 160),
-        ("arty-a7-100t", "", 80, 160),
+        ("arty-a7-100t", "", 75, 150),
         ("arty-a7-100t", "--preset secure", 80, 160),
         ("arty-a7-35t", "--preset link", 80, 160),
         ("arty-a7-35t", "--sys-clk-freq 60e6", 60, 120),
