@@ -1,6 +1,7 @@
 """Whole SoCs, as `litegf build` makes them."""
 
 from argparse import Namespace
+from contextlib import suppress
 
 from litegf.host.bench.area import area_row
 from litegf.host.bench.lab import Lab
@@ -8,6 +9,7 @@ from litegf.host.bench.table import Figure, Table, slow
 from litegf.soc.boards import flow
 from litegf.soc.boards.report import Report
 from litegf.soc.build import cache
+from litegf.soc.build.tools import BuildError
 from litegf.targets.boards import BOARDS
 
 # Each preset, on the smallest board that it is meant for.
@@ -48,7 +50,10 @@ def artix_7(lab: Lab) -> Table:
     lab.uses("gateware", "soc", "targets")
     figures = []
     for preset, board in ARTIX_BUILDS.items():
-        reports = [built(board, preset, seed) for seed in ((1,) if preset == "full" else (1, 2, 3))]
+        reports, other_seeds = [built(board, preset)], () if preset == "full" else (2, 3)
+        for seed in other_seeds:
+            with suppress(BuildError):  # it counts as a miss below
+                reports.append(built(board, preset, seed))
         total, capacity = reports[0].total, BOARDS[board].device.capacity
         what = f"`{preset}` on `{board}`"
         luts = _percent(total.luts, capacity.luts)
@@ -58,10 +63,11 @@ def artix_7(lab: Lab) -> Table:
             Figure(what, luts, "% of LUTs", "synthesised", at_most=LUT_LIMIT),
             Figure(what, block_rams, "% of block RAM", "synthesised", at_most=BLOCK_RAM_LIMIT),
             *_clocks(what, *reports),
+            Figure(what, len(reports), "seeds", "routed", at_least=1 + len(other_seeds)),
         ]
     note = (
-        "The lowest clocks of seeds 1 to 3, and those of seed 1 for `full`. The router stops once "
-        "it meets the preset's own."
+        "Seeds counts those that meet the preset's clocks, of 1 to 3, or of 1 alone for `full`. "
+        "The clocks are the lowest of these. The router stops once it meets them."
     )
     return Table("Whole SoCs on Artix-7", figures, note=note, rows="Preset")
 
