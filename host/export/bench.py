@@ -170,6 +170,8 @@ def _sideband(core: Core, name: str) -> dict[str, str]:
     for field in axi_stream.user_fields(stream):
         places[field] = f"{port}_tuser[{offset + stream.fields[field] - 1}:{offset}]"
         offset += stream.fields[field]
+    if offset == 1:  # Verilog selects no part of a single bit
+        places = dict.fromkeys(places, f"{port}_tuser")
     return places | ({"keep": f"{port}_tkeep"} if "keep" in stream.fields else {})
 
 

@@ -102,7 +102,9 @@ class Terminal:
         self.keyboard, self.line = pty.openpty()
         self.settings = termios.tcgetattr(self.line)
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.line)
-        self.process = subprocess.Popen(["setsid", "--ctty", *SIM], **streams)
+        # A script's background job inherits an ignored Ctrl-C.
+        command = ["env", "--default-signal=INT", "setsid", "--ctty", *SIM]
+        self.process = subprocess.Popen(command, **streams)
         self.expect(b"litegf> ")
         children = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children")
         (self.simulator,) = map(int, children.read_text().split())
