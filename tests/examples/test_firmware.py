@@ -37,6 +37,7 @@ def build_and_run(folder, flags):
     check(run("litegf", "sim", *flags, "--firmware", image, "--timeout", "120"), image)
 
 
+@pytest.mark.long
 def test_decodes_with_custom_instructions(tmp_path):
     build_and_run(tmp_path, SMALL_SOC)
 

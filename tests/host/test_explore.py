@@ -108,6 +108,7 @@ def test_given_options_are_not_varied(explore):
     assert all(c.cycles == c.core.cycles(1000) for c in space)
 
 
+@pytest.mark.long
 def test_an_exploration_from_flags_to_files(explore, tmp_path):
     status, out, _ = explore(
         "modmul --field 7,4,0 --modmul-algorithm rf-fiko --luts 1000 --jobs 2 "

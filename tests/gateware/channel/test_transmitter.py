@@ -82,6 +82,7 @@ def test_only_frames_whose_ivs_rise_are_sealed(rng, key, stall):
     assert [verdict.name for verdict in verdicts] == ["OK", "OK", "REPLAYED", "REPLAYED", "OK"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("stall", [0, 0.6])
 def test_only_true_and_fresh_frames_are_opened(rng, stall):
     frames = [open_frame(rng, iv) for iv in (0, 1 << 24, (1 << 24) + 1, 1 << 90)]
