@@ -56,6 +56,8 @@ SECTIONS
 		*drivers/hqc.c.o(.text.ready* .text.*_clear .text.*_add .text.*_polymul .text.*_noise .text.*_keccak)
 		*lib/hqc/hash.c.o(.text .text.*)
 		*lib/hqc/pke_on_core.c.o(.text.*_encrypt)
+		/* A lone product goes back and forth between these and the DMA's code. */
+		*drivers/polymul.c.o(.text.*_words* .text.multiply* .text.*_begin .text.*mul_mul)
 		/* Where HQC isn't linked, these follow the DMA's code, which ML-KEM passes through. */
 		*drivers/lattice.c.o(.text .text.*)
 		*lib/mlkem/*(.text .text.*)
