@@ -169,7 +169,11 @@ def routed_alone(lab: Lab) -> Table:
                 name, round(cycles / mhz, 1), "µs", "routed", at_most=microseconds, column="K-233"
             ),
         ]
-    note = "The scalar product is `koblitz_ladder` and `affine`, with the operands in registers."
+    note = (
+        "The scalar product is `koblitz_ladder` and `affine`, with the operands in registers. "
+        "Rashid et al. take 20.6 µs in 13,267 LUTs, on Virtex-7; we have that at second hand. "
+        "In `standard`, with a board's flow, the four trinomials meet 160 MHz."
+    )
     return Table("`gf2m` routed alone, and K-233 in the core", figures, note=note, rows="Build")
 
 
