@@ -84,6 +84,7 @@ SECTIONS
 		*support/*(.text .text.*)
 		/* The wide codes' inner loops call the code that saves registers, so it lies among them. */
 		*lib/aes/*(.text .text.*)
+		*(.text.lgf_rs_syndromes)
 		EXCLUDE_FILE(*wide/s*) *lib/codes/*(.text .text.*)
 		*shell/machine/frames.S.o(.text)
 		*lib/*(.text .text.*)
