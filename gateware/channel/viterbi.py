@@ -6,7 +6,7 @@
 No stage stalls: the history takes words while it has room, and deals bits while the outlet has.
 """
 
-from amaranth import Cat, Module, ResetInserter, Signal
+from amaranth import Cat, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -19,6 +19,7 @@ from litegf.gateware.channel.streams import BIT_SOURCE, SYMBOL_SINK
 from litegf.gateware.channel.traceback import RECEIVED, Traceback
 from litegf.gateware.channel.trellis import Trellis
 from litegf.gateware.expressions import delayed
+from litegf.gateware.late_reset import add_with_late_reset
 
 
 class Viterbi(wiring.Component):
@@ -47,28 +48,30 @@ class Viterbi(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        sink, ending, restarts = self.sink, Signal(), Signal()
-        afresh = ResetInserter(restarts)
-        m.submodules.quantiser = quantiser = afresh(Quantiser())
-        m.submodules.pairing = pairing = afresh(Pairing(framed=self._framed))
-        m.submodules.history = history = afresh(History(self._rewind_bits))
-        m.submodules.trellis = trellis = afresh(Trellis())
-        m.submodules.traceback = traceback = afresh(Traceback())
+        sink, ending, stages = self.sink, Signal(), Module()
+        stages.submodules.quantiser = quantiser = Quantiser()
+        stages.submodules.pairing = pairing = Pairing(framed=self._framed)
+        stages.submodules.history = history = History(self._rewind_bits)
+        stages.submodules.trellis = trellis = Trellis()
+        stages.submodules.traceback = traceback = Traceback()
+        restarts = add_with_late_reset(m, "stages", stages, platform)
         m.submodules.outlet = outlet = Outlet(BIT_SOURCE)
 
         taken = sink.valid & sink.ready
         ends = ending | taken & sink.p.ends
-        ended = traceback.valid & traceback.payload.last
+        decoded = traceback.valid & ~restarts
         fills, filler = Signal(QUANTISER_LATENCY), Signal()
         m.d.sync += [
             ending.eq(ends),
-            restarts.eq(ended),
-            sink.ready.eq(history.room & ~ends),
+            restarts.eq(decoded & traceback.payload.last),
+            sink.ready.eq(history.room & ~ends & ~restarts),
             quantiser.valid.eq(taken),
             quantiser.soft.eq(sink.p.data),
             fills.eq(Cat(ending & history.room & ~quantiser.valid, fills)),
             filler.eq(fills[-1]),
-            self.moving.eq(ending | quantiser.valid | history.valid | self.source.valid),
+            self.moving.eq(
+                ending | quantiser.valid | history.valid & ~restarts | self.source.valid
+            ),
         ]
         with m.If(restarts):
             m.d.sync += [ending.eq(0), fills.eq(0), filler.eq(0)]
@@ -91,7 +94,7 @@ class Viterbi(wiring.Component):
             traceback.coded.eq(looked_up(m, self.convolution, lambda code: code.is_coded)),
             traceback.step.eq(trellis.step),
             traceback.decisions.eq(trellis.decisions),
-            outlet.valid.eq(traceback.valid),
+            outlet.valid.eq(decoded),
             outlet.payload.eq(traceback.payload),
         ]
         wiring.connect(m, outlet.source, wiring.flipped(self.source))
