@@ -73,6 +73,15 @@ static void csidh(void) {
     shell_print_number("result", result, LGF_FP_WORDS);
 }
 
+SHELL_COMMAND(csidh, LGF_CORE_MPINT, csidh, "a CSIDH-512 private key, public key or shared secret",
+              "usage: csidh [primes L1,L2,...] [seed SEED] E1,E2,... [A]\n"
+              "usage: csidh [primes L1,L2,...] key SEED\n"
+              "limits: up to 74 exponents, from -5 to 5; A is below p; SEED is 32 bytes; "
+              "primes replaces CSIDH-512's, up to 1021\n"
+              "example: csidh primes 3,5,7 1,-1,2\n");
+
+/* No other command uses the library, so its test goes when this one does. */
+#if !SHELL_OMITTED
 /* An isogeny each way, at p = 59. */
 static void selftest(void) {
     static const int8_t exponents[LGF_CSIDH_MAX_PRIMES] = {1, -1};
@@ -87,10 +96,5 @@ static void selftest(void) {
         shell_fail("csidh: wrong public key");
 }
 
-SHELL_COMMAND(csidh, LGF_CORE_MPINT, csidh, "a CSIDH-512 private key, public key or shared secret",
-              "usage: csidh [primes L1,L2,...] [seed SEED] E1,E2,... [A]\n"
-              "usage: csidh [primes L1,L2,...] key SEED\n"
-              "limits: up to 74 exponents, from -5 to 5; A is below p; SEED is 32 bytes; "
-              "primes replaces CSIDH-512's, up to 1021\n"
-              "example: csidh primes 3,5,7 1,-1,2\n");
 SHELL_SELFTEST(csidh, LGF_CORE_MPINT, selftest);
+#endif

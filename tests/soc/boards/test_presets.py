@@ -48,6 +48,8 @@ def test_preset_elaborates_with_the_shell_in_its_memory(name, tmp_path):
     memory = b"".join(int(word, 16).to_bytes(4, "little") for word in words)
     assert len(memory) == design.preset.code_kib * KIB
     assert b"Self-test" in memory
+    for feature in {"csidh", "ed25519"} & set(design.preset.omit):
+        assert f"{feature}: wrong".encode() not in memory, "a self-test keeps its library linked"
     image = firmware.words(tmp_path / "software/image.bin")
     assert [int(word, 16) for word in words[: len(image) + 1]] == [*image, checksum(image)]
     identity = bytes.fromhex((tmp_path / "gateware/litegf_mem.init").read_text())
