@@ -22,7 +22,7 @@ from litegf.soc.boards.trellis import Trellis
 from litegf.soc.boards.vivado import Vivado
 from litegf.soc.build import yosys
 from litegf.soc.build.cache import require_plain_path
-from litegf.soc.build.tools import BuildError
+from litegf.soc.build.tools import BuildError, PlacementError
 from litegf.soc.resources import Resources
 
 Toolchain = OpenXc7 | Trellis | Vivado
@@ -198,4 +198,4 @@ def _check_fit(total: Resources, device: Device) -> None:
 def _check_timing(report: Report, timing: Timing) -> None:
     report.routed_mhz, report.routed_core_mhz = timing.mhz, timing.core_mhz
     if failure := timing.failure(Clocks(report.clock_hz, report.core_clock_hz)):
-        raise BuildError(f"timing fails: {failure}")
+        raise PlacementError(f"timing fails: {failure}")

@@ -61,7 +61,7 @@ class BuildFolder(OutputFolder):
                     self._take(work, ())
                 self.discard()
                 if isinstance(error, BuildError):
-                    raise BuildError(str(error).replace(name, str(self.path))) from None
+                    error.args = (str(error).replace(name, str(self.path)),)
                 raise
             self._take(work, replacing)
 

@@ -65,7 +65,7 @@ def progress(log: str) -> str:
         if _is_stuck([sum(pair) for pair in zip_longest(passes, late, fillvalue=0)]):
             if any(late[-_FRUITLESS_PASSES:]):
                 raise BeyondRepairError("some connections stay too slow")
-            raise tools.BuildError(
+            raise tools.PlacementError(
                 f"after {len(passes)} passes the router is stuck, with {passes[-1]:,} wires that "
                 f"several nets need. {_TOO_DENSE}"
             )

@@ -21,6 +21,10 @@ class BuildError(Exception):
     """A build can't start or has failed. The message says why, and what to change."""
 
 
+class PlacementError(BuildError):
+    """This placement doesn't route, or misses a clock. Another seed's may do."""
+
+
 class ToolError(BuildError):
     """A program ended with this status. A negative one is the signal that ended it."""
 

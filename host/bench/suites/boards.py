@@ -9,7 +9,7 @@ from litegf.host.bench.table import Figure, Table, slow
 from litegf.soc.boards import flow
 from litegf.soc.boards.report import Report
 from litegf.soc.build import cache
-from litegf.soc.build.tools import BuildError
+from litegf.soc.build.tools import PlacementError
 from litegf.targets.boards import BOARDS
 
 # Each preset, on the smallest board that it is meant for.
@@ -52,7 +52,7 @@ def artix_7(lab: Lab) -> Table:
     for preset, board in ARTIX_BUILDS.items():
         reports, other_seeds = [built(board, preset)], () if preset == "full" else (2, 3)
         for seed in other_seeds:
-            with suppress(BuildError):  # it counts as a miss below
+            with suppress(PlacementError):  # it counts as a miss below
                 reports.append(built(board, preset, seed))
         total, capacity = reports[0].total, BOARDS[board].device.capacity
         what = f"`{preset}` on `{board}`"

@@ -4,7 +4,7 @@ import pytest
 
 from litegf.soc.boards import nextpnr
 from litegf.soc.boards.timing import Clocks
-from litegf.soc.build.tools import BuildError
+from litegf.soc.build.tools import BuildError, PlacementError
 
 ONE, TWO = Clocks(50_000_000), Clocks(50_000_000, 100_000_000)
 HOLDS = "Info: 2 Hold/min time violations (showing 10 worst paths):"
@@ -74,7 +74,7 @@ def test_progress_tells_the_step_and_stops_a_router_that_is_stuck():
     assert nextpnr.progress(PLACING) == "placing"
     log = [PLACING, ROUTING, *passes(*range(2000, 1900, -1))]
     assert nextpnr.progress("\n".join(log)) == "routing: pass 100 left 1,901 wires contested"
-    with pytest.raises(BuildError, match="after 170 passes the router is stuck, with 1,950 wires"):
+    with pytest.raises(PlacementError, match="after 170 passes .* stuck, with 1,950 wires"):
         nextpnr.progress("\n".join([*log, *passes(*[1950] * 70)]))
 
 
