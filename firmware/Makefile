@@ -43,6 +43,9 @@ lib/aes/gcm.c.o: CFLAGS += $(if $(filter aesgcm,$(CORES)),,-Os)
 FOR_SIZE := lib/codes/narrow/rs_long_division drivers/fec lib/aes/gcm lib/aes/on_aesgcm
 # The link sends each frame through this driver.
 FOR_SIZE += $(if $(filter link,$(OMIT)),drivers/aesgcm)
+# Bus accesses make the codes' inner loops far longer than custom instructions do.
+ON_THE_BUS := $(shell grep 'define LGF_USES_CFU 0' $(HEADER))
+FOR_SIZE += $(if $(ON_THE_BUS),$(patsubst %.c.o,%,$(filter lib/codes/%,$(OBJECTS))))
 $(FOR_SIZE:%=%.c.o): CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
 # Each call of these is long enough to share the code that saves registers.
 LONG_CALLS := rs rs16 nand narrow/setup narrow/rs_long_division

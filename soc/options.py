@@ -75,6 +75,8 @@ def with_preset_options(preset: Preset, args: argparse.Namespace) -> Preset:
     cores = named_cores(names, args, preset.cores)
     given = {f.name: getattr(args, f.name) for f in fields(preset) if f.name in args}
     preset = replace(preset, **{**_other_clock(preset, given), **given, "cores": cores})
+    if not (preset.cfu and preset.full_vexriscv) and "code_kib" not in given:
+        preset = replace(preset, code_kib=preset.code_kib_without_cfu or preset.code_kib)
     if "core_clk_freq" in given and preset.core_clk_freq not in (
         preset.second_clock,
         preset.sys_clk_freq,

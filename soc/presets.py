@@ -17,6 +17,7 @@ class Preset:
     cores: tuple[Core, ...]
     code_kib: int  # `main_ram`, which holds the firmware
     data_kib: int  # `sram`: variables, the shell's arena and the stack
+    code_kib_without_cfu: int | None = None  # where the longer code of bus accesses needs more
     cpu_type: str = "vexriscv"
     cpu_variant: str | None = None  # unless given, VexRiscv's `full` and another CPU's `standard`
     cfu: bool = True
@@ -92,6 +93,7 @@ _CONTENTS = {
         cores=(_SMALL_POLYMUL, _core("gf2m", fields=(STANDARD_FIELDS[233],)), _core("simd")),
         code_kib=96,
         data_kib=48,
+        code_kib_without_cfu=104,
         omit=("bench", "nand", "sha2", "wide"),
     ),
     "hqc": Preset(
@@ -103,6 +105,7 @@ _CONTENTS = {
         ),
         code_kib=96,
         data_kib=48,
+        code_kib_without_cfu=100,  # the last of a 35T's block RAM
         omit=("bench", "completion", "history", "nand", "sha2", "unrolled", "wide"),
     ),
     "link": Preset(
@@ -137,12 +140,14 @@ _CONTENTS = {
         cores=(_core("polymul"), _core("gf2m", fields=PAPER_FIELDS), _core("simd")),
         code_kib=128,
         data_kib=64,
+        code_kib_without_cfu=144,
         omit=("bench",),
     ),
     "full": Preset(
         cores=tuple(c for c in default_preset().cores if c.name not in ("lattice", "channel")),
         code_kib=336,
         data_kib=96,
+        code_kib_without_cfu=352,
     ),
 }
 
@@ -164,6 +169,7 @@ _ON_THE_ULX3S = _CONTENTS | {
         _CONTENTS["full"],
         cores=tuple(core for core in _CONTENTS["full"].cores if core.name != "sha2"),
         code_kib=256,
+        code_kib_without_cfu=None,
         data_kib=80,
         omit=_TOO_MUCH_FOR_ECP5,
     ),

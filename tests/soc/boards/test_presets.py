@@ -13,6 +13,7 @@ from litegf.soc import firmware
 from litegf.soc.boards import flow
 from litegf.soc.boards.design import checksum
 from litegf.soc.boards.system import BoardSoC, Leds
+from litegf.soc.options import with_preset_options
 from litegf.soc.presets import KIB, PRESETS, preset_on
 from litegf.soc.system import litex_log
 from litegf.targets import sim
@@ -146,5 +147,6 @@ def test_the_ulx3s_has_room_for_its_full_shell(tmp_path):
 @pytest.mark.long
 @pytest.mark.parametrize("name", PRESETS)
 def test_the_shell_fits_without_custom_instructions_too(name, tmp_path):
-    flow.elaborate(flow.Design(board=ARTY, preset=replace(PRESETS[name], cfu=False)), tmp_path)
+    preset = with_preset_options(PRESETS[name], Namespace(cfu=False))
+    flow.elaborate(flow.Design(board=ARTY, preset=preset), tmp_path)
     assert b"Self-test" in (tmp_path / "software/image.bin").read_bytes()
