@@ -32,6 +32,7 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(f"--count must be at most {sys.maxsize}")
     seed = Random().randrange(10**9) if args.seed is None else args.seed
     with soc_choice.connect(args) as client:
+        client.shell.on_progress = lambda _: None  # its lines would break up the bar
         return validate(client, args.checks, range(seed, seed + args.count))
 
 

@@ -121,7 +121,7 @@ class Shell:
         self._checksums = False
         self.timeout = timeout
         self._link = link
-        self._on_progress = on_progress
+        self.on_progress = on_progress
         self._received = bytearray()
         self._in_step = self._closed = False
         self._turn = threading.RLock()
@@ -316,7 +316,7 @@ class Shell:
     def _sort(self, raw: bytes, lines: list[str]) -> None:
         line = raw.decode(errors="replace")
         if line.startswith("#"):
-            self._on_progress(line)
+            self.on_progress(line)
         elif re.match(r"[\w .-]+: ", line):
             lines.append(line)
         else:
