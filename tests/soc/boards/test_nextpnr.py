@@ -74,7 +74,8 @@ def test_progress_tells_the_step_and_stops_a_router_that_is_stuck():
     assert nextpnr.progress(PLACING) == "placing"
     log = [PLACING, ROUTING, *passes(*range(2000, 1900, -1))]
     assert nextpnr.progress("\n".join(log)) == "routing: pass 100 left 1,901 wires contested"
-    with pytest.raises(PlacementError, match=r"after 170 passes .* stuck, with 1,950 wires"):
+    stuck = "after 170 passes the router is stuck, with 1,950 wires"
+    with pytest.raises(PlacementError, match=stuck):
         nextpnr.progress("\n".join([*log, *passes(*[1950] * 70)]))
 
 
