@@ -1,8 +1,6 @@
 """ML-KEM and ML-DSA on the host, under the sanitizers. See native/read_mldsa.c and
 native/lattice_buffers.c."""
 
-import os
-import subprocess
 from collections import Counter
 from random import Random
 
@@ -10,7 +8,14 @@ import pytest
 
 from litegf.gateware.lattice import Lattice
 from litegf.soc.firmware import SOURCES
-from tests.firmware.native.build import GCC, HERE, SANITIZED, compile_for_host, planted
+from tests.firmware.native.build import (
+    GCC,
+    HERE,
+    SANITIZED,
+    compile_for_host,
+    planted,
+    run_sanitized,
+)
 from tests.lattice_answers import DSAS
 
 QUICK = 600
@@ -28,13 +33,7 @@ def lines_of(sources, *arguments, input=b""):
     flags = [*GCC, *SANITIZED, "-ffunction-sections"]
     objects = compile_for_host(Lattice(), [[*flags, "-r", *shared, "-o", "shared.o"]]) / "shared.o"
     command = [*flags, "-Wl,--gc-sections", main, str(objects), "-o", "program"]
-    run = subprocess.run(
-        [compile_for_host(Lattice(), [command]) / "program", *arguments],
-        input=input,
-        capture_output=True,
-        env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
-        timeout=3000,
-    )
+    run = run_sanitized(compile_for_host(Lattice(), [command]) / "program", *arguments, input=input)
     assert run.returncode == 0, run.stderr.decode()
     return run.stdout.decode().splitlines()
 

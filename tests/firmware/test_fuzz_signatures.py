@@ -1,14 +1,19 @@
 """Signatures and SHA-2 on the host, under the sanitizers. See native/fuzz_signatures.c."""
 
-import os
-import subprocess
 from collections import Counter
 
 import pytest
 
 from litegf.gateware.mpint import Mpint
 from litegf.soc.firmware import SOURCES
-from tests.firmware.native.build import GCC, HERE, SANITIZED, compile_for_host, planted
+from tests.firmware.native.build import (
+    GCC,
+    HERE,
+    SANITIZED,
+    compile_for_host,
+    planted,
+    run_sanitized,
+)
 from tests.firmware.native.mpint import MODEL
 
 QUICK = 600
@@ -28,13 +33,7 @@ def fuzz(sources, first, count):
         [*GCC, "-c", MODEL],
         [*GCC, *SANITIZED, *sources, f"{MODEL.stem}.o", "-o", "program"],
     ]
-    return subprocess.run(
-        [compile_for_host(Mpint(), commands) / "program", str(first), str(count)],
-        capture_output=True,
-        text=True,
-        env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
-        timeout=3000,
-    )
+    return run_sanitized(compile_for_host(Mpint(), commands) / "program", first, count)
 
 
 @pytest.mark.parametrize(
@@ -42,8 +41,8 @@ def fuzz(sources, first, count):
 )
 def test_damaged_keys_signatures_and_messages(first, count):
     run = fuzz(CHECKED, first, count)
-    assert run.returncode == 0, run.stderr
-    outcomes = Counter(run.stdout.splitlines())
+    assert run.returncode == 0, run.stderr.decode()
+    outcomes = Counter(run.stdout.decode().splitlines())
     assert set(outcomes) == {"valid", "forged", "bad point", "bad DER", "hashed", "unseeded"}
     assert outcomes.total() == count and min(outcomes.values()) > count / 100, outcomes
 
@@ -58,4 +57,4 @@ def test_damaged_keys_signatures_and_messages(first, count):
 )
 def test_a_planted_bug_is_caught(right, wrong, report, tmp_path):
     run = fuzz(planted(CHECKED, "der.c", right, wrong, tmp_path), 0, 10_000)
-    assert run.returncode != 0 and report in run.stderr
+    assert run.returncode != 0 and report in run.stderr.decode()

@@ -1,6 +1,5 @@
 """lib/image.h on the host, under the sanitizers. tests/examples/test_secure_boot.py has ML-DSA."""
 
-import os
 import struct
 import subprocess
 from collections import Counter, namedtuple
@@ -18,7 +17,7 @@ from litegf.host.image.signing import signed
 from litegf.host.key_formats.containers import in_object
 from litegf.soc.firmware import SOURCES
 from tests import images
-from tests.firmware.native.build import GCC, HERE, compile_for_host
+from tests.firmware.native.build import GCC, HERE, SANITIZED, compile_for_host, run_sanitized
 from tests.firmware.native.mpint import library
 from tests.images import COUNTER, DEPENDENCY, KEYS, PROTECTED, area, by_hand, covered, tlv
 
@@ -33,8 +32,7 @@ Result = namedtuple("Result", "error version counter address body custom")
 
 @pytest.fixture(scope="module")
 def check(tmp_path_factory):
-    # A position-independent program can land on the sanitizer's own addresses.
-    gcc = [*GCC, "-O1", "-no-pie", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    gcc = [*GCC, *SANITIZED]
     parts = compile_for_host(Mpint(), [[*gcc, "-fdata-sections", "-r", *CHECKED, "-o", "parts.o"]])
 
     @cache
@@ -50,13 +48,8 @@ def check(tmp_path_factory):
     def results(scheme, *given, version="0", counter=0):
         installed = {1: Version(2, 3, 4, 5), 3: Version()}
         text = policy(in_object(KEYS[scheme]), Version.parse(version), counter, installed)
-        done = subprocess.run(
-            [program(text)],
-            input=b"".join(struct.pack("I", len(image)) + image for image in given),
-            capture_output=True,
-            env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
-            timeout=3000,
-        )
+        sized = b"".join(struct.pack("I", len(image)) + image for image in given)
+        done = run_sanitized(program(text), input=sized)
         assert done.returncode == 0, done.stderr.decode()
         lines = done.stdout.decode().replace("LGF_IMAGE_", "").replace("LGF_", "").splitlines()
         assert len(lines) == len(given)

@@ -1,6 +1,8 @@
 """Compiles parts of the firmware for the host, where `model_issue` stands in for a core."""
 
+import os
 import re
+import subprocess
 from pathlib import Path
 
 from litegf.gateware.header import Placement, c_headers
@@ -42,9 +44,20 @@ def compile_for_host(core, commands):
     return cached(f"native-{core.name}", [*generated.values(), *words, *included], build)
 
 
+def run_sanitized(program, *arguments, input=b"", **variables):
+    return subprocess.run(
+        [program, *map(str, arguments)],
+        input=input,
+        capture_output=True,
+        env={**os.environ, **variables, "ASAN_OPTIONS": "detect_leaks=0"},
+        timeout=3000,
+    )
+
+
 def planted(sources, name, right, wrong, folder):
-    """The same sources, with a bug in a copy of one."""
-    (source,) = (path for path in sources if path.name == name)
-    assert source.read_text().count(right) == 1
-    (folder / name).write_text(source.read_text().replace(right, wrong))
-    return [folder / name if path == source else path for path in sources]
+    """The same sources, with a bug in a copy of the one whose path ends in `name`."""
+    (source,) = (path for path in sources if path.match(os.path.normpath(name)))
+    text, copy = source.read_text(), folder / source.name
+    assert text.count(right) == 1, f"{name} has changed: plant this bug anew"
+    copy.write_text(text.replace(right, wrong))
+    return tuple(copy if path == source else path for path in sources)

@@ -1,25 +1,29 @@
 """The shell and the decoders as host programs, under the sanitizers, over a C model of `simd`."""
 
-import os
 import re
-import subprocess
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from litegf.gateware.simd import Simd
 from litegf.soc.firmware import SOURCES
-from tests.firmware.native.build import GCC, HERE, compile_for_host
+from tests.firmware.native.build import (
+    GCC,
+    HERE,
+    SANITIZED,
+    compile_for_host,
+    planted,
+    run_sanitized,
+)
 
 # As on a SoC, it is a multiple of a cache line but not of the editor's buffer.
 ARENA_BYTES = 4000
 _GCC = [*GCC, "-g1", "-Wall", "-Wextra", "-Werror", f"-DARENA_BYTES={ARENA_BYTES}"]
-_SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 
 @cache
 def _object(source, sanitized):
-    command = [*_GCC, *(["-O1", *_SANITIZE] if sanitized else []), "-c", source, "-o", "part.o"]
+    command = [*_GCC, *(SANITIZED if sanitized else []), "-c", source, "-o", "part.o"]
     if source.parent == SOURCES / "shell/commands":
         above = (SOURCES / "features.mak").read_text().partition(f"feature,{source.stem},")[0]
         command.append("-DSHELL_JOB=SHELL_JOB_" + re.findall(r"JOB := (\w+)", above)[-1])
@@ -34,25 +38,13 @@ class Program:
 
     def run(self, *arguments, input=b"", **variables):
         objects = [_object(path, path in self.checked) for path in self.checked + self.unchecked]
-        # A position-independent program can land on the sanitizer's own addresses.
-        link = ["gcc", "-no-pie", *_SANITIZE, *self.link_flags, *objects, "-o", "program"]
-        return subprocess.run(
-            [compile_for_host(Simd(), [link]) / "program", *map(str, arguments)],
-            input=input,
-            capture_output=True,
-            env={**os.environ, **variables, "ASAN_OPTIONS": "detect_leaks=0"},
-            timeout=3000,
-        )
+        link = ["gcc", *SANITIZED, *self.link_flags, *objects, "-o", "program"]
+        program = compile_for_host(Simd(), [link]) / "program"
+        return run_sanitized(program, *arguments, input=input, **variables)
 
     def planted(self, name, right, wrong, folder):
         """The same program, with a bug in a copy of one source."""
-        text = (SOURCES / name).read_text()
-        assert text.count(right) == 1, f"{name} has changed: plant this bug anew"
-        copy = folder / Path(name).name
-        copy.write_text(text.replace(right, wrong))
-        return replace(
-            self, checked=tuple(copy if p.samefile(SOURCES / name) else p for p in self.checked)
-        )
+        return replace(self, checked=planted(self.checked, name, right, wrong, folder))
 
 
 def _sources(folder, names):
