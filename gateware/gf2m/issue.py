@@ -99,7 +99,7 @@ class Issue(wiring.Component):
         continues = work.multiplies & ~leaving | work.moves & ~held.final
         continues |= issued.setting_up | work.swaps
         advances = takes | issued.setting_up | go.multiplies | go.moves | go.swaps
-        arriving = Mux(feed.running, feed.instruction.as_value(), self.instruction.as_value())
+        arriving = Mux(feed.running, feed.instruction.as_value(), self._from_the_port(m))
         changed = Mux(continues, self._rewritten(m).as_value(), arriving)
         register = Signal(held.shape(), reset_less=True)
         operands = Signal(ops.LOAD_BITS, reset_less=True)
@@ -112,6 +112,15 @@ class Issue(wiring.Component):
             issued.operands.eq(operands),
         ]
         return m
+
+    def _from_the_port(self, m: Module) -> Value:
+        """Between requests the port shows the CPU's other data, which may be secret. What decides
+        the next read's cycles then stays as it is."""
+        held, instruction = self.issued.held, Signal(self.instruction.shape())
+        m.d.comb += instruction.eq(self.instruction)
+        with m.If(~self.valid):
+            m.d.comb += [instruction.s.eq(held.s), instruction.answer.word.eq(held.answer.word)]
+        return instruction.as_value()
 
     def _track_work(self, m: Module, takes: Value, requested: Value, fed: data.View) -> data.View:
         """Which work the instruction is at. With none left, it waits only to be acknowledged."""
@@ -172,7 +181,7 @@ class Issue(wiring.Component):
         m.d.sync += fetched.eq(
             Mux(
                 takes,
-                progress.drained & (self.instruction.s == held.s),
+                progress.drained & held.answer.word & (self.instruction.s == held.s),
                 progress.drained | ~held.answer.word,
             )
         )

@@ -26,6 +26,7 @@ struct Bench {
     Vbench *top;
     std::vector<Pins> streams;
     uint64_t cycles = 0, done_pulses = 0;
+    std::mt19937_64 noise; // for payloads that aren't valid
 
     void settle() {
         top->clk = 0;
@@ -78,6 +79,7 @@ Bench *bench_open(int seed) {
     Bench *bench = new Bench;
     bench->context.randReset(2);
     bench->context.randSeed(seed);
+    bench->noise.seed(seed);
     Verilated::threadContextp(&bench->context);
     bench->top = new Vbench(&bench->context);
 #define ADD_STREAM(name, incoming, bits)                                                           \
@@ -128,7 +130,8 @@ int bench_run(Bench *bench, const Request *requests, uint32_t *responses, size_t
         if (!top->request_valid) {
             top->request_valid = sent < count && !stalls(random);
             // The CPU shows other instructions' fields between requests.
-            Request noise = {uint32_t(random()), uint32_t(random()), uint32_t(random())};
+            auto word = [&] { return uint32_t(bench->noise()); };
+            Request noise = {word(), word(), word()};
             const Request &request = top->request_valid ? requests[sent] : noise;
             top->op = request.op % (1 << OPERATION_BITS);
             top->a = request.a;
@@ -179,7 +182,8 @@ int bench_exchange(Bench *bench, Transfer *transfers, uint32_t seed, uint64_t pa
             } else if (!waits[i]) {
                 pins.valid = goes;
                 for (size_t limbs = pins.limbs(), n = 0; n < limbs; n++) {
-                    uint64_t limb = goes ? transfer.payloads[transfer.moved * limbs + n] : random();
+                    uint64_t limb =
+                        goes ? transfer.payloads[transfer.moved * limbs + n] : bench->noise();
                     if (n == limbs - 1)
                         limb &= ~0ull >> (64 * limbs - pins.bits);
                     memcpy(static_cast<char *>(pins.payload) + n * sizeof limb, &limb, sizeof limb);

@@ -63,7 +63,8 @@ def _from_limbs(buffer: "array[int]", count: int) -> Sequence[int]:
 
 
 class Testbench:
-    """`core` after power-up, with registers and memories random by `seed`, and one reset."""
+    """`core` after power-up and one reset. Its registers and memories are random by `seed`, and
+    so is each payload while it isn't valid."""
 
     __test__ = False  # pytest would collect the name
 

@@ -178,6 +178,7 @@ def test_predicted_cycles(bench):
         assert each((ops.ADD, name_registers(3, 3, 4), 0)) == 3
         assert each(*load(ops.LOADS_A, 1, field.degree)) == 1
         assert each((ops.SWAP, name_registers(0, 3, 4), 1)) == 4
+        assert cycles(bench, [(ops.READ, 0, 0)]) == cycles(bench, [(ops.READ, 0, 0)]) + 1
         assert each((ops.READ, 0, 0)) == 1
 
 

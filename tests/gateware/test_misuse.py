@@ -105,6 +105,22 @@ def test_right_answers_follow_any_misuse(name, seeds):
 
 
 @pytest.mark.parametrize("name", CORES)
+def test_what_the_ports_show_between_requests_changes_no_cycle(name):
+    """That is the CPU's other data, which may be secret."""
+
+    def cycles(seed):
+        rng = random.Random(0)
+        with open_bench(name, seed) as bench:
+            cases_of(name).check(bench, rng)
+            yield bench.cycles
+            for _ in range(40):
+                abuse(bench, rng)
+                yield bench.cycles
+
+    assert list(cycles(1)) == list(cycles(2))
+
+
+@pytest.mark.parametrize("name", CORES)
 def test_every_undefined_code_raises_its_flag_alone_whatever_goes_on(name):
     rng = random.Random(1)
     with open_bench(name) as bench:
