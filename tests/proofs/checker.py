@@ -18,6 +18,13 @@ PDR = f"scorr; dc2; pdr -T {PATIENCE}"
 PLAIN_PDR = f"dc2; pdr -T {PATIENCE}"
 BDD = f"scorr; reach -F 10000 -B 10000000 -T {PATIENCE}"
 
+
+def search_from(cycle):
+    """Finds a planted bug that shows only so late, which takes the others minutes. It can prove
+    nothing."""
+    return f"scorr; dc2; bmc3 -S {cycle} -T {PATIENCE}"
+
+
 _PREPARE = """
 cutpoint t:$mem_v2 {cut}
 hierarchy -top top; flatten; setattr -unset init w:* w:powered %d; opt_clean
@@ -29,6 +36,13 @@ write_aiger -zinit top.aig
 design -reset; read_verilog gate.v; simplemap; abc -script top.abc
 """
 _GATE = "module gate(input a, b, output y); assign y = a & b; endmodule"
+
+
+def _require_decided(folder, proved):
+    if not proved:
+        # Time ran out, perhaps on a busy machine. The cache builds again what has lost a file.
+        (folder / "status").rename(folder / "undecided")
+    assert proved, f"the proof in {folder} is undecided"
 
 
 class Proof:
@@ -88,7 +102,7 @@ class Proof:
         verdict, *details = (folder / "status").read_text().split()
         if verdict == "snl_SAT":
             return list(self._claims)[int(details[2])]
-        assert verdict == "snl_UNSAT", f"the proof in {folder} is undecided"
+        _require_decided(folder, verdict == "snl_UNSAT")
         return None
 
     def broken_by_induction(self, depth):
@@ -99,7 +113,7 @@ class Proof:
         log = (folder / "status").read_text()
         if "model found for base case: FAIL" in log:
             return name
-        assert "Induction step proven: SUCCESS" in log, f"the proof in {folder} is undecided"
+        _require_decided(folder, "Induction step proven: SUCCESS" in log)
         return None
 
     def _run(self, script, files=None):

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 from litegf.gateware.hqc import Hqc
 from litegf.gateware.hqc.intake import Intake
 from tests.proofs.builds import Bug, Build
+from tests.proofs.checker import search_from
 
 DEFAULT = Build("default", Hqc(), ("count", "steady"), cut="c:vector c:decoder c:sampler c:sweep")
 # No wait depends on a value, or on how much of a job is left.
@@ -12,7 +15,7 @@ PROVED_APART = {"streams": "test_read_queue.py"}
 BUGS = [
     Bug(
         "keeps-a-put-that-no-job-wants",
-        BOUND,
+        replace(BOUND, engine=search_from(Hqc().wait_bound)),
         "bound",
         Intake.elaborate,
         "is_open | self.unwanted",
