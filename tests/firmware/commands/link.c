@@ -11,6 +11,21 @@
 
 #if LGF_HAS_FEC && LGF_HAS_AESGCM
 
+enum { GUARD = 0xee, GUARD_BYTES = 32 };
+
+static void *guarded(size_t size, unsigned skew) {
+    size_t before = GUARD_BYTES + skew, total = before + size + GUARD_BYTES;
+    return (uint8_t *)memset(shell_alloc(total), GUARD, total) + before;
+}
+
+static void check_guards(const void *buffer, size_t size) {
+    const uint8_t *bytes = buffer;
+    flush_cpu_dcache();
+    for (int i = 0; i < GUARD_BYTES; i++)
+        if (bytes[-1 - i] != GUARD || bytes[size + i] != GUARD)
+            shell_fail("the call wrote outside a buffer");
+}
+
 static const uint8_t *last_iv(void) {
     return shell_accept("new") ? LGF_LINK_NEW_KEY : shell_sized_bytes("IV", LGF_LINK_IV_SIZE);
 }
@@ -45,8 +60,8 @@ static void interrupt_every(uint32_t cycles, void (*handler)(void)) {
     irq_setie(!!handler);
 }
 
-/* test_link send|receive KEY INPUT [LAST_SENT LAST_RECEIVED] [mask MASK] [ocf] [fecf] [in_place]
- *           [unheld] [unattached] [watch | upset CYCLES] */
+/* test_link send|receive KEY INPUT [LAST_SENT LAST_RECEIVED] [mask MASK] [ocf] [fecf]
+ *           [skew IN OUT] [in_place] [unheld] [unattached] [watch | upset CYCLES] */
 static void call(void) {
     struct lgf_link link = LGF_LINK_FIRST;
     bool receives = shell_choice("operation", "send|receive");
@@ -62,8 +77,11 @@ static void call(void) {
     link.has_ocf = shell_accept("ocf");
     link.has_fecf = shell_accept("fecf");
     size_t count = size / (receives ? block : frame), out_size = count * (receives ? frame : block);
-    uint8_t *out = shell_accept("in_place") ? in : memset(shell_alloc(out_size), 0xee, out_size);
-    int *results = shell_alloc(count * sizeof *results);
+    bool skews = shell_accept("skew");
+    in = memcpy(guarded(size, skews ? shell_decimal("IN", 0, 3) : 0), in, size);
+    uint8_t *own = guarded(out_size, skews ? shell_decimal("OUT", 0, 3) : 0);
+    uint8_t *out = shell_accept("in_place") ? in : own;
+    int *results = guarded(count * sizeof *results, 0);
     shell_check(lgf_aesgcm_set_key(&link.cipher, key, 32));
     if (shell_accept("unheld"))
         link.cipher.hold_bytes = 0;
@@ -80,6 +98,10 @@ static void call(void) {
     interrupt_every(0, NULL);
     printf("code: %d\nseen: %d\n", code, seen);
     lgf_aesgcm_wipe(&link.cipher);
+    check_guards(in, size);
+    check_guards(own, out_size);
+    check_guards(results, count * sizeof *results);
+    shell_print_bytes("results", (uint8_t *)results, count * sizeof *results);
     shell_print_bytes("input", in, size);
     shell_print_bytes("output", out, out_size);
     shell_print_bytes("last", (receives ? link.received : link.sent).iv, LGF_LINK_IV_SIZE);
