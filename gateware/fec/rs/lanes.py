@@ -49,9 +49,9 @@ class Lanes(wiring.Component):
         m = Module()
         plan, sink = self._plan, self.sink
         self._pace(m)
-        # The first register stays beside the handshake, and the second crosses to the lanes.
-        rows = sink.p.shape()(delayed(m, sink.p.as_value(), 2, resets=False))
-        valid, last = delayed(m, moves(sink)), delayed(m, sink.p.last, resets=False)
+        # This register stays beside the handshake, and the syndromes' own is in their lane.
+        rows = sink.p.shape()(delayed(m, sink.p.as_value(), resets=False))
+        valid = delayed(m, moves(sink))
         for number, first in enumerate(range(0, plan.lanes, plan.sharers)):
             group, lanes = Module(), range(plan.lanes)[first : first + plan.sharers]
             all_syndromes, searches = (
@@ -62,8 +62,8 @@ class Lanes(wiring.Component):
                 group.submodules[f"syndromes{lane}"] = syndromes
                 group.submodules[f"search{lane}"] = search
                 group.d.comb += [
-                    syndromes.sink.valid.eq(local_register(group, valid)),
-                    syndromes.sink.p.last.eq(local_register(group, last)),
+                    syndromes.sink.valid.eq(valid),
+                    syndromes.sink.p.last.eq(rows.last),
                     syndromes.sink.p.element.eq(rows.element.word_select(lane, plan.code.degree)),
                     syndromes.sink.p.erased.eq(rows.erased[lane] if plan.erasures else 0),
                     syndromes.sink.p.row.eq(rows.row),

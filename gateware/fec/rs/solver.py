@@ -88,9 +88,10 @@ class Solver(wiring.Component):
         number, last_step = Signal(range(rounds + 1)), Signal(init=plan.steps == 1)
         last_round, turn, finish = Signal(), Signal(), Signal()
         free = ~source.valid | source.ready
+        can_rest_on_last_step = plan.lanes == 1 or plan.steps == 1
         m.d.comb += [
             run.eq(free & (~loading | sink.valid)),
-            turn.eq(run & last_step),
+            turn.eq(run & last_step if can_rest_on_last_step else last_step),
             finish.eq(turn & last_round),
             sink.ready.eq(free & loading),
         ]
