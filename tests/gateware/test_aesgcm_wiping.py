@@ -13,6 +13,7 @@ from litegf.gateware.aesgcm.packets import SINK
 from tests.gateware.aesgcm_messages import opening, seal
 from tests.gateware.dma.bench import storage
 
+MOST_CYCLES = 20_000
 CORES = [Aesgcm(folded=True, hold=64), pytest.param(Aesgcm(hold=64), marks=pytest.mark.long)]
 
 
@@ -38,7 +39,8 @@ def states(core, scripts):
                 await ctx.tick().until(sink.ready)
             ctx.set(sink.p.as_value(), 0)
             ctx.set(sink.valid, 0)
-            await ctx.tick().until(unit.done)
+            wide = step[0] == "wide_sink" and unit.wide_source
+            await ctx.tick().until(wide.valid & wide.p.last if wide else unit.done)
 
     async def run(ctx):
         ctx.set(unit.port.response.ready, 1)
@@ -52,9 +54,14 @@ def states(core, scripts):
             await ctx.tick().repeat(70)
             found.append([ctx.get(value) for value in storage(design)])
 
+    async def watch(ctx):
+        await ctx.tick().repeat(MOST_CYCLES)
+        pytest.fail("the core never answered")
+
     simulator = Simulator(design)
     simulator.add_clock(1e-6)
     simulator.add_testbench(run)
+    simulator.add_testbench(watch, background=True)
     simulator.run()
     return found
 
