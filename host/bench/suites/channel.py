@@ -65,7 +65,7 @@ def area(lab: Lab) -> Table:
         Figure(row, used.block_rams, "RAMB36", "synthesised"),
         Figure(row, mhz, "MHz", "routed", at_least=180),
     ]
-    note = "With every rate and the search for the pairing. Its MHz are Mbit/s."
+    note = "The Viterbi decoder has every rate and the search for the pairing. Its MHz are Mbit/s."
     return Table("The Viterbi decoder alone", figures, note=note, rows="Build")
 
 
