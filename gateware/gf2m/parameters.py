@@ -178,7 +178,9 @@ class Gf2m(Core):
             if micro.action in PRODUCTS:
                 return self.multiply_cycles(field)
             times = micro.t if micro.action == Action.SQUARE else 1
-            return times * self.square_cycles(field) + self.full_width
+            needs_no_reducer = micro.action in (Action.COPY, Action.ADD)
+            saved = needs_no_reducer * reduction_cycles(field, self.step)
+            return times * self.square_cycles(field) + self.full_width - saved
 
         inputs = programs.inputs(self._degrees, field.degree)
         return self.rom.longest_run(program, cycles, length=field.degree, **inputs)

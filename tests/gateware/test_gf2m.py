@@ -196,7 +196,7 @@ def test_the_longest_waits_keep_within_the_bound_and_come_near_it(bench):
             start = bench.cycles
             bench.issue(ops.READ, name_registers(s=3))
             waits.append(bench.cycles - start - 2)  # its request and its response take one each
-    assert (0.8 if core.step else 0.98) * core.wait_bound < max(waits) <= core.wait_bound
+    assert (0.9 if core.step else 0.98) * core.wait_bound < max(waits) <= core.wait_bound
 
 
 def test_inverses_and_half_traces(bench):
