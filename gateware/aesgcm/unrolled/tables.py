@@ -13,7 +13,9 @@ it takes each value in every digit, by turns with zero:
 Entries come as the powers of x in GF(32), so each multiple of H follows from the last.
 """
 
+from functools import reduce
 from itertools import pairwise
+from operator import xor
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
@@ -22,7 +24,6 @@ from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.aesgcm.ghash import BITS, times_x
 from litegf.gateware.aesgcm.unrolled.lanes import flushed
-from litegf.gateware.clmul import xor_all
 from litegf.gateware.expressions import LOCAL_COPY, local_register, wire
 
 _DIGIT_BITS = 5
@@ -32,7 +33,7 @@ _MISSING_BITS = _DIGITS * _DIGIT_BITS - BITS  # of the last digit
 _ONE, _X_5, _LAST_POWER = 0b10000, 0b10100, 0b01001
 _LUT_INPUTS = 6
 # The tables are cut at these bits, between RAM32Ms. Each part has its own copy of the sum.
-_CUTS = (0, 42, 84, BITS)
+_CUTS = (0, 24, 42, 66, 84, 108, BITS)
 
 
 class TableGhash(wiring.Component):
@@ -78,12 +79,12 @@ class TableGhash(wiring.Component):
             multiple = wire(m, times_x(multiple, _DIGIT_BITS), "multiple")
 
         terms.append(flushed(m, self.block ^ entry.replicate(_DIGITS)[_MISSING_BITS:], "addend"))
+        # Without these wires, or from balanced trees, ABC makes three levels of LUTs.
         groups = []
         for first in range(0, len(terms), _LUT_INPUTS):
-            # Left alone, ABC would chain these LUTs, and so lengthen the loop.
             groups.append(Signal(BITS, name="group", attrs={"keep": 1}))
-            m.d.comb += groups[-1].eq(xor_all(terms[first : first + _LUT_INPUTS]))
-        result = wire(m, xor_all(groups), "result")
+            m.d.comb += groups[-1].eq(reduce(xor, terms[first : first + _LUT_INPUTS]))
+        result = wire(m, reduce(xor, groups), "result")
         for total in totals:
             with m.If(local_register(m, Mux(self.filling, ~writes, self.put))):
                 m.d.sync += total.eq(result)
