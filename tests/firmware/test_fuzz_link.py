@@ -12,22 +12,22 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from reedsolo import ReedSolomonError, RSCodec
 
 from tests.firmware.errors import ERRORS
-from tests.firmware.test_link import FRAME, TAG, WAYS, damaged, encoded, iv, sealed
+from tests.firmware.test_link import FRAME, MASK, TAG, WAYS, damaged, encoded, iv, sealed
 
 SIZE = FRAME + TAG
 CODES = ERRORS | {"OK": 0}
 
 
 class Mission:
-    """One choice of key, mask and trailer, and a receiver made of others' code."""
+    """One choice of key, trailer and alignment, and a receiver made of others' code."""
 
     def __init__(self, rng):
-        self.rng, self.key, self.mask = rng, rng.randbytes(32), rng.randbytes(20)
+        self.rng, self.key = rng, rng.randbytes(32)
         self.ocf, self.fecf = rng.choice([0, 4]), rng.choice([0, 2])
         self.last = rng.getrandbits(rng.randrange(95)) + 10
-        self.options = f"{iv(self.last).hex()} " * 2 + f"mask {self.mask.hex()}"
+        self.options = f" {iv(self.last).hex()}" * 2
         self.options += " ocf" * bool(self.ocf) + " fecf" * bool(self.fecf)
-        self.options += f" skew {rng.randrange(4)} {rng.randrange(4)}"
+        self.options += f" skew {rng.randrange(16)}"
 
     def plain(self, number):
         payload = self.rng.randbytes(FRAME - 20 - self.ocf - self.fecf)
@@ -44,7 +44,7 @@ class Mission:
             return damaged(data, places, rng.randrange(1, 256))
 
         number = self.last + rng.choice([-1, 0, 1, 1, 256, rng.getrandbits(rng.randrange(90))])
-        body = sealed(self.key, self.plain(number), self.mask) + rng.randbytes(self.ocf)
+        body = sealed(self.key, self.plain(number)) + rng.randbytes(self.ocf)
         whole = changed(self.with_fecf(changed(body, [0, 0, 0, 1])), [0] * 7 + [1])
         return changed(encoded(whole), [0, 0, 1, 7, 8, 8, 9, 255])
 
@@ -56,7 +56,7 @@ class Mission:
         if self.fecf and binascii.crc_hqx(whole, 0xFFFF):
             return "FEC_FAILED", bytes(SIZE)
         head, end = whole[:20], SIZE - self.ocf - self.fecf
-        covered = bytes(a & b for a, b in zip(head, self.mask, strict=True))
+        covered = bytes(a & b for a, b in zip(head, MASK, strict=True))
         try:
             payload = AESGCM(self.key).decrypt(head[8:], whole[20:end], covered)
         except InvalidTag:
@@ -68,7 +68,7 @@ class Mission:
 
     def call(self, soc, operation, data, way=""):
         return soc.command(
-            f"test_link {operation} {self.key.hex()} {data.hex()} {self.options} {way}"
+            f"test_link {operation} {self.key.hex()} {data.hex()}{self.options} {way}"
         )
 
 
@@ -101,6 +101,6 @@ def test_any_frames_are_sent_as_they_do(soc, count):
         for number in range(rng.randint(1, 5)):
             plain, ocf = mission.plain(mission.last + 1 + number), rng.randbytes(mission.ocf)
             frames += plain + rng.randbytes(TAG) + ocf + rng.randbytes(mission.fecf)
-            wanted += encoded(mission.with_fecf(sealed(mission.key, plain, mission.mask) + ocf))
+            wanted += encoded(mission.with_fecf(sealed(mission.key, plain) + ocf))
         reply = mission.call(soc, "send", frames, rng.choice(["", "unattached"]))
         assert (reply.bytes("input"), reply.bytes("output")) == (frames, wanted), seed

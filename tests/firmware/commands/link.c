@@ -61,7 +61,7 @@ static void interrupt_every(uint32_t cycles, void (*handler)(void)) {
 }
 
 /* test_link send|receive KEY INPUT [LAST_SENT LAST_RECEIVED] [mask MASK] [ocf] [fecf]
- *           [skew IN OUT] [in_place] [unheld] [unattached] [watch | upset CYCLES] */
+ *           [skew BOTH] [in_place] [unheld] [unattached] [watch | upset CYCLES] */
 static void call(void) {
     struct lgf_link link = LGF_LINK_FIRST;
     bool receives = shell_choice("operation", "send|receive");
@@ -77,9 +77,9 @@ static void call(void) {
     link.has_ocf = shell_accept("ocf");
     link.has_fecf = shell_accept("fecf");
     size_t count = size / (receives ? block : frame), out_size = count * (receives ? frame : block);
-    bool skews = shell_accept("skew");
-    in = memcpy(guarded(size, skews ? shell_decimal("IN", 0, 3) : 0), in, size);
-    uint8_t *own = guarded(out_size, skews ? shell_decimal("OUT", 0, 3) : 0);
+    unsigned skews = shell_accept("skew") ? shell_decimal("BOTH", 0, 15) : 0;
+    in = memcpy(guarded(size, skews % 4), in, size);
+    uint8_t *own = guarded(out_size, skews / 4);
     uint8_t *out = shell_accept("in_place") ? in : own;
     int *results = guarded(count * sizeof *results, 0);
     shell_check(lgf_aesgcm_set_key(&link.cipher, key, 32));
