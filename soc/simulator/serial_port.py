@@ -3,10 +3,13 @@
 import os
 import pty
 import select
+import time
 import tty
 from contextlib import suppress
 
 from litegf.soc.simulator.process import SimulatorProcess
+
+_READERS_SECONDS = 2
 
 
 def serve_pty(process: SimulatorProcess) -> None:
@@ -19,11 +22,19 @@ def serve_pty(process: SimulatorProcess) -> None:
         print(f"port: {os.ttyname(far)}", flush=True)
         with suppress(EOFError, ConnectionError):
             _relay({near: link, link: near})
+        _wait_until_read(far)
     finally:
         os.close(near)
         os.close(far)
     if cause := process.obituary():
         raise ConnectionError(cause)
+
+
+def _wait_until_read(far: int) -> None:
+    """Closing a pseudo-terminal drops what is unread. There may be no program to read it."""
+    deadline = time.monotonic() + _READERS_SECONDS
+    while select.select([far], [], [], 0)[0] and time.monotonic() < deadline:
+        time.sleep(0.01)
 
 
 def _relay(source_of: dict[int, int]) -> None:
@@ -35,7 +46,9 @@ def _relay(source_of: dict[int, int]) -> None:
         readable, writable, _ = select.select(readers, [end for end in unsent if unsent[end]], [])
         for end, source in source_of.items():
             if end in writable:
-                unsent[end] = unsent[end][os.write(end, unsent[end]) :]
+                data, unsent[end] = unsent[end], b""
+                with suppress(BrokenPipeError):  # the simulator's last output is yet to come
+                    unsent[end] = data[os.write(end, data) :]
             elif source in readable:
                 unsent[end] = os.read(source, 4096)
                 if not unsent[end]:
