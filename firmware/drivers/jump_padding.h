@@ -2,7 +2,7 @@
  *
  * A VexRiscv without the CFU starts the instruction that lies after a jump through a register, and
  * then abandons it. If that is a load or a store, the data cache sees an address made from a
- * register that may hold a secret. So a `nop` lies there. Other jumps are foreseen in time. */
+ * register that may hold a secret. So a `nop` lies there. Direct jumps are foreseen in time. */
 #pragma once
 
 #include <generated/litegf.h>

@@ -18,7 +18,7 @@ PAST_THE_LIMITS = {
     "mldsa": [
         ("44, 65 or 87", f"keygen 2 {zeros(32)}", "unknown LEVEL"),
         ("have 32 bytes", f"keygen 44 {zeros(33)}", "SEED has the wrong"),
-        ("up to 255", f"verify 44 {zeros(1312)} - {zeros(256)} 00", "CONTEXT is too long"),
+        ("up to 255", f"sign 44 {zeros(32)} - {zeros(256)}", "CONTEXT is too long"),
     ],
 }
 

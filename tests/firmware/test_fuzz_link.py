@@ -86,6 +86,7 @@ def test_any_blocks_are_judged_as_reedsolo_and_cryptography_do(soc, count):
         verdicts, frames = zip(*wanted, strict=True)
         results = [each for (each,) in struct.iter_unpack("<i", reply.bytes("results"))]
         assert results == [CODES[verdict] for verdict in verdicts], seed
+        assert int(reply["code"]) == len(verdicts) - verdicts.count("OK"), seed
         assert reply.bytes("output") == b"".join(frames), seed
         assert reply.bytes("last") == iv(mission.last), seed
         assert "in_place" in way or reply.bytes("input") == blocks, seed
@@ -103,4 +104,5 @@ def test_any_frames_are_sent_as_they_do(soc, count):
             frames += plain + rng.randbytes(TAG) + ocf + rng.randbytes(mission.fecf)
             wanted += encoded(mission.with_fecf(sealed(mission.key, plain) + ocf))
         reply = mission.call(soc, "send", frames, rng.choice(["", "unattached"]))
+        assert reply["code"] == "0", seed
         assert (reply.bytes("input"), reply.bytes("output")) == (frames, wanted), seed

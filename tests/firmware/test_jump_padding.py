@@ -7,8 +7,9 @@ from litegf.soc.firmware import source_files
 from litegf.soc.presets import default_preset
 from tests.firmware.cross import Toolchain
 
-# The linker makes a direct jump of one that follows an `auipc`, which objdump gives a comment.
-BARE_JUMP = re.compile(r"(?m):\t(ret|jr|jalr)\b[^#\n]*$(?!\n.*:\tnop$)")
+# The linker makes a direct jump of a call. A label may stand before a `nop`.
+CALL_OR_LABEL = re.compile(r"\tauipc\t.*\n.*:\t(jr|jalr)\b|\n\n\w+ <.*>:")
+BARE_JUMP = re.compile(r"(?m):\t(ret|jr|jalr)\b.*$(?!\n.*:\tnop$)")
 
 
 def test_code_with_secrets_has_a_nop_after_each_jump_through_a_register(small_simulator, tmp_path):
@@ -19,7 +20,7 @@ def test_code_with_secrets_has_a_nop_after_each_jump_through_a_register(small_si
 
     def bare_jumps(objects):
         listing = toolchain.run(objdump, "--disassemble", "--no-show-raw-insn", *objects)
-        return set(BARE_JUMP.findall(re.sub(r"\n\n\w+ <.*>:", "", listing)))
+        return set(BARE_JUMP.findall(CALL_OR_LABEL.sub("", listing)))
 
     assert {"ret", "jr"} <= bare_jumps(without_secrets)
     assert not bare_jumps(set(library.rglob("*.c.o")) - without_secrets)

@@ -1,5 +1,6 @@
 """`litegf add`, on LiteX's simulator, on a target of litex-boards and on a user's own file."""
 
+import re
 import subprocess
 from contextlib import contextmanager
 
@@ -203,7 +204,7 @@ def assert_demo_links(folder, output):
     )
     run("make", f"BUILD_DIR={output}", cwd=folder / "demo")
     linked = (folder / "demo/demo.elf.map").read_text().partition("Memory Configuration")[2]
-    assert ".text.lgf_rs_init" in linked
+    assert re.search(r"(?m)^ +0x[0-9a-f]+ +lgf_rs_init$", linked)
 
 
 @pytest.mark.long

@@ -83,4 +83,5 @@ class Bug:
     function: Callable
     right: str
     wrong: str
+    engine: str | None = None  # in place of the build's
     long: bool = False

@@ -49,4 +49,5 @@ def test_a_planted_bug_breaks_its_rule(plant, bug):
     plant(bug.function, bug.right, bug.wrong)
     # That rule alone is claimed, since a bug may break several, and any may be found first.
     rule = bug.rule if bug.rule in RULES else "streams"
-    assert replace(bug.build, rules=(rule,)).broken() == bug.rule
+    engine = bug.engine or bug.build.engine
+    assert replace(bug.build, rules=(rule,), engine=engine).broken() == bug.rule

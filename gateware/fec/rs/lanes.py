@@ -24,7 +24,7 @@ from litegf.gateware.fec.rs.solver import Solver
 from litegf.gateware.fec.rs.syndromes import Syndromes, word_facts
 from litegf.gateware.late_reset import add_with_late_reset
 
-# Its two registers before the syndromes, and one before the searches.
+# Its register before the syndromes, theirs before the sums, and one before the searches.
 LANES_LATENCY = 3
 
 

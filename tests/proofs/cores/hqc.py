@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from litegf.gateware.hqc import Hqc
 from litegf.gateware.hqc.intake import Intake
 from tests.proofs.builds import Bug, Build
@@ -15,11 +13,12 @@ PROVED_APART = {"streams": "test_read_queue.py"}
 BUGS = [
     Bug(
         "keeps-a-put-that-no-job-wants",
-        replace(BOUND, engine=search_from(Hqc().wait_bound)),
+        BOUND,
         "bound",
         Intake.elaborate,
         "is_open | self.unwanted",
         "is_open",
+        engine=search_from(Hqc().wait_bound),
         long=True,
     ),
 ]
