@@ -54,15 +54,10 @@ def states(core, scripts):
             await ctx.tick().repeat(70)
             found.append([ctx.get(value) for value in storage(design)])
 
-    async def watch(ctx):
-        await ctx.tick().repeat(MOST_CYCLES)
-        pytest.fail("the core never answered")
-
     simulator = Simulator(design)
     simulator.add_clock(1e-6)
     simulator.add_testbench(run)
-    simulator.add_testbench(watch, background=True)
-    simulator.run()
+    assert not all(simulator.advance() for _ in range(2 * MOST_CYCLES)), "it never answered"
     return found
 
 
