@@ -39,6 +39,7 @@ OTHERS_FLAGS = [
     "--uart-port",
     "--variant",
     "--with-sdram",
+    "--uart-name",
     "--with-uartbone",
 ]
 # They stand for the reader's own cores and instances.
