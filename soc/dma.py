@@ -149,7 +149,13 @@ class Dma(LiteXModule):
         if self._dram:
             master = word_bus()
             self._nets |= bus_nets("bus", BUS, master)
-            in_dram = soc.bus.regions["main_ram"].decoder(master)
+            dram = soc.bus.regions["main_ram"]
+
+            def in_dram(word_address: Any) -> Any:
+                """The region's own `decoder` serves only the SoC's bus, whose words may differ."""
+                bits = dram.size_pow2.bit_length() - 1
+                return word_address[bits - 2 :] == dram.origin >> bits
+
             routes = [(in_dram, self._dram), (lambda address: ~in_dram(address), self.bus)]
             self.submodules += wishbone.Decoder(master, routes)
         component = Engine(layout) if layout.bus_master else Feeder(layout)

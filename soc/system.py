@@ -32,7 +32,7 @@ class LiteGFSoC(litex_versions.SoC):
             platform,
             clk_freq=preset.sys_clk_freq,
             **cpu,
-            cpu_reset_address=MAIN_RAM,
+            cpu_reset_address=None if preset.bios else MAIN_RAM,
             integrated_rom_size=BIOS_SIZE if preset.bios else 0,
             integrated_sram_size=preset.data_kib * KIB,
             integrated_main_ram_size=preset.code_kib * KIB,
