@@ -3,7 +3,6 @@ it runs on the SoC, and not under the sanitizers."""
 
 import binascii
 import struct
-from collections import Counter
 from random import Random
 
 import pytest
@@ -12,7 +11,17 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from reedsolo import ReedSolomonError, RSCodec
 
 from tests.firmware.errors import ERRORS
-from tests.firmware.test_link import FRAME, MASK, TAG, WAYS, damaged, encoded, iv, sealed
+from tests.firmware.test_link import (
+    FRAME,
+    TAG,
+    WAYS,
+    covered,
+    damaged,
+    encoded,
+    iv,
+    sealed,
+    with_fecf,
+)
 
 SIZE = FRAME + TAG
 CODES = ERRORS | {"OK": 0}
@@ -33,9 +42,6 @@ class Mission:
         payload = self.rng.randbytes(FRAME - 20 - self.ocf - self.fecf)
         return self.rng.randbytes(8) + iv(number) + payload
 
-    def with_fecf(self, data):
-        return data + binascii.crc_hqx(data, 0xFFFF).to_bytes(2, "big")[: self.fecf]
-
     def any_block(self):
         rng = self.rng
 
@@ -45,7 +51,7 @@ class Mission:
 
         number = self.last + rng.choice([-1, 0, 1, 1, 256, rng.getrandbits(rng.randrange(90))])
         body = sealed(self.key, self.plain(number)) + rng.randbytes(self.ocf)
-        whole = changed(self.with_fecf(changed(body, [0, 0, 0, 1])), [0] * 7 + [1])
+        whole = changed(with_fecf(changed(body, [0, 0, 0, 1]), self.fecf), [0] * 7 + [1])
         return changed(encoded(whole), [0, 0, 1, 7, 8, 8, 9, 255])
 
     def receive(self, block):
@@ -56,9 +62,8 @@ class Mission:
         if self.fecf and binascii.crc_hqx(whole, 0xFFFF):
             return "FEC_FAILED", bytes(SIZE)
         head, end = whole[:20], SIZE - self.ocf - self.fecf
-        covered = bytes(a & b for a, b in zip(head, MASK, strict=True))
         try:
-            payload = AESGCM(self.key).decrypt(head[8:], whole[20:end], covered)
+            payload = AESGCM(self.key).decrypt(head[8:], whole[20:end], covered(head))
         except InvalidTag:
             return "AESGCM_FORGED", bytes(SIZE)
         if head[8:] <= iv(self.last):
@@ -74,7 +79,7 @@ class Mission:
 
 @pytest.mark.parametrize("count", [12, pytest.param(150, marks=pytest.mark.long)])
 def test_any_blocks_are_judged_as_reedsolo_and_cryptography_do(soc, count):
-    met = Counter()
+    met = set()
     for seed in range(count):
         rng = Random(seed)
         mission, blocks, wanted = Mission(rng), b"", []
@@ -91,7 +96,7 @@ def test_any_blocks_are_judged_as_reedsolo_and_cryptography_do(soc, count):
         assert reply.bytes("last") == iv(mission.last), seed
         assert "in_place" in way or reply.bytes("input") == blocks, seed
         met.update(verdicts)
-    assert set(met) == {"OK", "FEC_FAILED", "AESGCM_FORGED", "LINK_REPLAYED"}
+    assert met == {"OK", "FEC_FAILED", "AESGCM_FORGED", "LINK_REPLAYED"}
 
 
 @pytest.mark.parametrize("count", [4, pytest.param(60, marks=pytest.mark.long)])
@@ -102,7 +107,7 @@ def test_any_frames_are_sent_as_they_do(soc, count):
         for number in range(rng.randint(1, 5)):
             plain, ocf = mission.plain(mission.last + 1 + number), rng.randbytes(mission.ocf)
             frames += plain + rng.randbytes(TAG) + ocf + rng.randbytes(mission.fecf)
-            wanted += encoded(mission.with_fecf(sealed(mission.key, plain) + ocf))
+            wanted += encoded(with_fecf(sealed(mission.key, plain) + ocf, mission.fecf))
         reply = mission.call(soc, "send", frames, rng.choice(["", "unattached"]))
         assert reply["code"] == "0", seed
         assert (reply.bytes("input"), reply.bytes("output")) == (frames, wanted), seed

@@ -39,9 +39,16 @@ def frame(number, size=FRAME):
     return rng.randbytes(8) + iv(number) + rng.randbytes(size - 20)
 
 
+def covered(data, mask=MASK):
+    return bytes(a & b for a, b in zip(data[:20], mask, strict=True))
+
+
 def sealed(key, plain, mask=MASK):
-    aad = bytes(a & b for a, b in zip(plain[:20], mask, strict=True))
-    return plain[:20] + AESGCM(key).encrypt(plain[8:20], plain[20:], aad)
+    return plain[:20] + AESGCM(key).encrypt(plain[8:20], plain[20:], covered(plain, mask))
+
+
+def with_fecf(data, size=2):
+    return data + binascii.crc_hqx(data, 0xFFFF).to_bytes(2, "big")[:size]
 
 
 def encoded(data):
@@ -141,8 +148,7 @@ def test_a_dropped_frame_leaves_only_zeros(soc, key, where):
 def test_a_missions_mask_and_trailer(soc, key, ocf, fecf):
     plain, mask = frame(1, FRAME - len(ocf) - fecf), b"\xff" * 20
     options = f"new new mask {mask.hex()}" + " ocf" * bool(ocf) + " fecf" * bool(fecf)
-    whole = sealed(key, plain, mask) + ocf
-    whole += binascii.crc_hqx(whole, 0xFFFF).to_bytes(2, "big")[:fecf]
+    whole = with_fecf(sealed(key, plain, mask) + ocf, fecf)
     given = plain + bytes(TAG) + ocf + bytes(fecf)
     assert call(soc, "send", key, given, options)[2] == encoded(whole)
     code, _, opened, _ = call(soc, "receive", key, encoded(whole), options)
@@ -154,8 +160,7 @@ def test_a_missions_mask_and_trailer(soc, key, ocf, fecf):
 def test_frames_at_every_alignment_keep_their_tags_and_trailers(soc, key, way):
     """A frame has 239 bytes, so each starts at another place in a word."""
     plains = [frame(n, FRAME - 2) for n in range(5)]
-    wholes = [sealed(key, plain) for plain in plains]
-    wholes = [whole + binascii.crc_hqx(whole, 0xFFFF).to_bytes(2, "big") for whole in wholes]
+    wholes = [with_fecf(sealed(key, plain)) for plain in plains]
     blocks, given = b"".join(map(encoded, wholes)), b"".join(p + bytes(TAG + 2) for p in plains)
     assert call(soc, "send", key, given, "new new fecf")[2] == blocks
     code, _, opened, _ = call(soc, "receive", key, blocks, f"new new fecf {way}")
