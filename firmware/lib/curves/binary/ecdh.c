@@ -115,9 +115,9 @@ static int accept_point(struct machine *m, curve_t curve, const struct lgf_ecdh_
 /* Scalar products. */
 
 static bool is_koblitz(curve_t curve) {
-    uint32_t others = curve->b[0] ^ 1;
-    for (unsigned i = 1; i < lgf_gf2m_words(curve->field); i++)
-        others |= curve->b[i];
+    uint32_t others = 0;
+    for (unsigned i = 0; i < lgf_gf2m_words(curve->field); i++)
+        others |= curve->b[i] ^ (i == 0);
     return !others;
 }
 
