@@ -46,12 +46,13 @@ FOR_SIZE += $(if $(filter link,$(OMIT)),drivers/aesgcm)
 # Bus accesses make the codes' inner loops far longer than custom instructions do.
 ON_THE_BUS := $(shell grep 'define LGF_USES_CFU 0' $(HEADER))
 FOR_SIZE += $(if $(ON_THE_BUS),$(patsubst %.c.o,%,$(filter lib/codes/%,$(OBJECTS))))
+FOR_SIZE += $(if $(ON_THE_BUS),$(addprefix bench/,codes gf2m hqc mpint poly sweep))
 $(FOR_SIZE:%=%.c.o): CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
 # Each call of these is long enough to share the code that saves registers.
 LONG_CALLS := rs rs16 nand narrow/setup narrow/rs_long_division
 LONG_CALLS += $(addprefix wide/,bch binary_% explicit exponents roots setup symbol_division)
 $(filter $(LONG_CALLS:%=lib/codes/%.c.o),$(OBJECTS)): CFLAGS += -msave-restore
-lib/link/link.c.o: CFLAGS += -msave-restore
+lib/link/link.c.o lib/image/image.c.o: CFLAGS += -msave-restore
 # The study's time is in its kernels, which are assembly.
 $(patsubst %,studies/radix/%.c.o,command csidh): CFLAGS += -Os -msave-restore
 $(OBJECTS): CFLAGS += $(call job_flag,$(@:.o=)) $(call omission_flags,$(@:.o=))

@@ -8,8 +8,8 @@ CFLAGS += -fno-tree-loop-distribute-patterns -Wextra -Werror
 # The linker would put them before the variables' first values, and misalign those.
 CFLAGS += -fno-asynchronous-unwind-tables $(if $(filter riscv,$(CPUFAMILY)),-msmall-data-limit=0)
 
-# These run once for each code.
-lib/codes/wide/setup.c.o lib/codes/wide/binary_setup.c.o: CFLAGS += -Os
+# These run once for each code or image.
+lib/codes/wide/setup.c.o lib/codes/wide/binary_setup.c.o lib/image/image.c.o: CFLAGS += -Os
 
 SOURCES := $(sort $(shell cd $(FIRMWARE) && find $(FOLDERS) -name "*.[cS]"))
 # The instruction cache is direct-mapped, so each decoder's steps are linked side by side.

@@ -6,7 +6,7 @@ import secrets
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from litegf.gateware.catalogue.curves import CURVES
 from litegf.gateware.core import Core
@@ -18,6 +18,7 @@ from litegf.host.coding.formats import (
     decode_bytes,
     encode_bytes,
 )
+from litegf.host.image.keys import image_key, public_der
 from litegf.host.key_formats import keys, lattice, signatures
 from litegf.host.transport.arguments import (
     coordinates,
@@ -59,6 +60,13 @@ Sha2 = Literal[256, 384, 512]
 # An int, raw bytes, a key file's contents, or a key of `cryptography`.
 Key = Any
 Prime = int | Literal["csidh512"]
+
+
+class SignedImage(NamedTuple):
+    version: str
+    security_counter: int
+    body_bytes: int
+    address: int  # where the body must run, or 0
 
 
 class Client:
@@ -475,6 +483,13 @@ class Client:
         signature = signatures.as_bytes(signature)
         values = octets(pk=pk, message=message, context=context, signature=signature)
         self._run(f"mldsa verify {decimals(level=level)} {values}")
+
+    def image_verify(self, key: Key, image: bytes) -> SignedImage:
+        """Raises unless this key signed the image. Only its public half is sent."""
+        values = octets(key=public_der(image_key("key", key)), image=image)
+        reply = self._run(f"image verify {values}")
+        counts = int(reply["security_counter"]), int(reply["body_bytes"])
+        return SignedImage(reply["version"], *counts, reply.number("address"))
 
     def _lattice_keygen(self, scheme: str, given: Key, form: keys.Form) -> tuple[bytes, bytes]:
         keys.check_form(form)

@@ -61,7 +61,8 @@
     X(LGF_MLDSA_BAD_KEY, "key generation can't have made this private key")                        \
     X(LGF_MLDSA_FORGED, "not this key's signature of this message and context")                    \
     X(LGF_MLDSA_OUT_OF_ORDER, "the message wasn't started for that, or is finished")               \
-    /* Signed images */                                                                            \
+    LGF_EACH_IMAGE_ERROR(X)
+#define LGF_EACH_IMAGE_ERROR(X)                                                                    \
     X(LGF_IMAGE_NO_MAGIC, "it is not a binary, little-endian MCUboot image")                       \
     X(LGF_IMAGE_CUT_SHORT, "the image is shorter than its lengths say")                            \
     X(LGF_IMAGE_MALFORMED, "the image's header or TLVs are malformed")                             \

@@ -90,6 +90,10 @@ struct shell_entry {
 
 /* Fails on any code but LGF_OK. Name the cause yourself first where you know more. */
 void shell_check(int error);
+/* For a list of errors.h, in a switch on an error. */
+#define SHELL_FAIL_CASE(name, meaning)                                                             \
+    case name:                                                                                     \
+        shell_fail(meaning);
 /* Fails, naming the first of these cores that the SoC lacks. */
 void shell_require(uint32_t cores);
 

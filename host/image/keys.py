@@ -6,8 +6,7 @@ from typing import Any
 from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, mldsa
 
-from litegf.host.key_formats import containers
-from litegf.host.key_formats.text import text_or_bytes
+from litegf.host.key_formats import containers, keys
 
 MLDSA_KEYS: dict[str, Any] = {
     "ML-DSA-44": (mldsa.MLDSA44PrivateKey, mldsa.MLDSA44PublicKey),
@@ -17,16 +16,19 @@ MLDSA_KEYS: dict[str, Any] = {
 SCHEMES = {"secp256r1": "p256", "ed25519": "ed25519"} | dict.fromkeys(MLDSA_KEYS, "mldsa")
 
 
-def read_key(path: Path) -> containers.Key:
-    """The one key in a file, private or public, that can sign images."""
-    given = text_or_bytes(str(path), path.read_bytes())
-    found = containers.in_text(given) if isinstance(given, str) else [containers.in_der(given)]
-    items = list(filter(None, found))
+def image_key(name: str, key: Any) -> containers.Key:
+    """The first key, private or public, of a kind that signs images."""
+    items = keys.contents(name, key)
+    if isinstance(items, bytes):
+        items = ["no key in PEM or DER"]
     for item in items:
         if isinstance(item, containers.Key) and item.algorithm in SCHEMES:
             return item
-    held = " and ".join(dict.fromkeys(map(str, items))) or "no key"
-    raise ValueError(f"{path} holds {held}; it must be a key of P-256, Ed25519 or ML-DSA")
+    raise keys.refusal(name, items, "a key of P-256, Ed25519 or ML-DSA")
+
+
+def read_key(path: Path) -> containers.Key:
+    return image_key(str(path), path.read_bytes())
 
 
 def mldsa_signer(key: containers.Key) -> Any:

@@ -4,6 +4,7 @@ An algorithm is `ed25519`, `x25519`, a curve's name, or one such as `ML-KEM-768`
 any part of a key.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -80,28 +81,35 @@ def public(name: str, key: Any, algorithm: str) -> bytes:
     return point
 
 
+def contents(name: str, key: Any) -> Sequence[containers.Key | str] | bytes:
+    """The keys, and a description of anything else; or bytes that are in no container."""
+    if hasattr(key, "private_bytes") or hasattr(key, "public_bytes"):
+        return [containers.in_object(key)]
+    given = text_or_bytes(name, key)
+    data = spelt_bytes(given) if isinstance(given, str) else given
+    if data is None:
+        return list(containers.in_text(str(given))) or ["text that spells no key"]
+    return [item] if (item := containers.in_der(data)) else data
+
+
+def refusal(name: str, items: Sequence[containers.Key | str], wanted: str) -> ValueError:
+    held = " and ".join(dict.fromkeys(map(str, items)))
+    return ValueError(f"{name} holds {held}; it must be {wanted}")
+
+
 def _read(
     name: str, key: Any, kind: containers.Kind, algorithm: str, raw_sizes: tuple[int, ...]
 ) -> Any:
     """Bytes in no container are returned as they are, for the SoC to check."""
-    if hasattr(key, "private_bytes") or hasattr(key, "public_bytes"):
-        items = [containers.in_object(key)]
-    else:
-        given = text_or_bytes(name, key)
-        data = spelt_bytes(given) if isinstance(given, str) else given
-        if data is None:
-            items = list(containers.in_text(str(given))) or ["text that spells no key"]
-        elif item := containers.in_der(data):
-            items = [item]
-        elif data.startswith(_SEQUENCE) and len(data) not in raw_sizes:
-            items = [f"{len(data)} bytes of DER that is damaged or no key"]
-        else:
-            return data
+    items = contents(name, key)
+    if isinstance(items, bytes):
+        if not items.startswith(_SEQUENCE) or len(items) in raw_sizes:
+            return items
+        items = [f"{len(items)} bytes of DER that is damaged or no key"]
     for item in items:
         if isinstance(item, containers.Key) and (item.kind, item.algorithm) == (kind, algorithm):
             return item.value
-    held = " and ".join(dict.fromkeys(map(str, items)))
-    raise ValueError(f"{name} holds {held}; it must be a {kind} key of {algorithm}")
+    raise refusal(name, items, f"a {kind} key of {algorithm}")
 
 
 def check_form(form: Form) -> None:

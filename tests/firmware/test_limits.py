@@ -82,6 +82,7 @@ PAST_THE_LIMITS = {
     "hkdf": [("255 digests", "256 00 - - 8161", "SIZE is out of range")],
     "hmac": [("a line", "256 00 00 00", "surplus")],
     "ident": [("a line", "all", "surplus")],
+    "image": [("KEY is a public key in DER", f"verify {K32} 00", "KEY must be a public key")],
     "info": [("a line", "all", "surplus")],
     "link": [
         ("KEY has 16, 24 or 32", f"send {zeros(33)} -", "KEY must have"),

@@ -115,7 +115,7 @@ def test_a_policy_holds_the_public_key_from_any_form(litegf, tmp_path, name):
     [
         ("policy k1.pem", "k1.pem holds a private key of secp256k1;"),
         ("policy x.pem", "x.pem holds a private key of x25519;"),
-        ("policy image.bin", "image.bin holds no key;"),
+        ("policy image.bin", "image.bin holds no key in PEM or DER;"),
         ("policy p256.pem --min-version 1.256", "'1.256' is no version"),
         ("policy p256.pem --min-version 1.2.3.4", "is no version"),
         ("policy p256.pem --min-security-counter 0x100000000", "from 0 to 4294967295"),

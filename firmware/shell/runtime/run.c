@@ -2,15 +2,11 @@
 
 #include "shell/runtime/runtime.h"
 
-#define FAIL(name, meaning)                                                                        \
-    case name:                                                                                     \
-        shell_fail(meaning);
-
 void shell_check(int error) {
     switch (error) {
     case LGF_OK:
         return;
-        LGF_EACH_COMMON_ERROR(FAIL)
+        LGF_EACH_COMMON_ERROR(SHELL_FAIL_CASE)
     default:
         shell_fail("the library returned %d", error);
     }

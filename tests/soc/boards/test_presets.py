@@ -139,8 +139,10 @@ def test_simulator_takes_a_boards_preset(board):
 
 
 @pytest.mark.long
-def test_the_ulx3s_has_room_for_its_full_shell(tmp_path):
-    flow.elaborate(flow.Design(board=BOARDS["ulx3s"], preset=preset_on("full", "ulx3s")), tmp_path)
+@pytest.mark.parametrize("cfu", [True, False], ids=["cfu", "bus"])
+def test_the_ulx3s_has_room_for_its_full_shell(tmp_path, cfu):
+    preset = with_preset_options(preset_on("full", "ulx3s"), Namespace(cfu=cfu))
+    flow.elaborate(flow.Design(board=BOARDS["ulx3s"], preset=preset), tmp_path)
     assert b"usage: bench" in (tmp_path / "software/image.bin").read_bytes()
 
 
