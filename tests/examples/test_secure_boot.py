@@ -71,7 +71,8 @@ def test_the_page_s_steps_keep_the_key(on_secure):
     with (on_secure / "app.signed").open("rb") as image:
         output = run(*loader("secure"), cwd=on_secure, stdin=image)
     assert output.strip().splitlines() == ["loader: waiting for an image", *STARTED]
-    run(*"openssl pkey -in key.pem -pubout -outform der -out key.der".split(), cwd=on_secure)
+    to_der = "openssl pkey -in key.pem -pubout -outform der -out key.der"
+    run(*to_der.split(), cwd=on_secure)
     command = "image verify @bin:key.der @bin:app.signed"
     reply = run("litegf", "sim", "--preset", "secure", "-c", command, cwd=on_secure)
     assert f"body_bytes: {(on_secure / 'app.bin').stat().st_size}\n" in reply
