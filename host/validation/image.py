@@ -9,10 +9,9 @@ from imgtool.keys import ECDSA256P1, Ed25519
 from imgtool.version import decode_version
 
 from litegf.host.client import Client
-from litegf.host.image.keys import MLDSA_KEYS
+from litegf.host.image.keys import MLDSA_KEYS, image_key
 from litegf.host.image.policy import Version
 from litegf.host.image.signing import signed
-from litegf.host.key_formats.containers import in_object
 from litegf.host.validation.case import Answers, Info
 from litegf.host.validation.signatures import accepts
 
@@ -32,7 +31,7 @@ def image(soc: Client, info: Info, rng: Random) -> Answers:
         right = _by_imgtool(Ed25519(key), body, version, counter)
     else:
         key = MLDSA_KEYS[scheme][0].from_seed_bytes(seed)
-        right = signed(_by_imgtool(None, body, version, counter), in_object(key))
+        right = signed(_by_imgtool(None, body, version, counter), image_key(scheme, key))
     found = soc.image_verify(key.public_key(), right)
     yield Version.parse(found.version), Version.parse(version)
     yield (found.security_counter, found.body_bytes), (counter, len(body))

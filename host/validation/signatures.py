@@ -90,7 +90,7 @@ def damaged(data: bytes, rng: Random) -> bytes:
     return bytes([data[0] ^ (rng.random() < 0.25)]) + data[1:]
 
 
-def accepts(verify: Callable[..., None], *arguments: object) -> bool:
+def accepts(verify: Callable[..., object], *arguments: object) -> bool:
     try:
         verify(*arguments)
     except CommandError as error:
