@@ -18,7 +18,7 @@ from litegf.gateware.core import Core
 from litegf.gateware.fabric.port import OPERATION_BITS, STATUS_BITS, WORD_BITS, Window
 from litegf.gateware.fabric.stream import Stream
 from litegf.soc.build import prerequisites, tools
-from litegf.soc.build.cache import cached
+from litegf.soc.build.cache import cached, digest, python_sources
 
 LIMB_BITS = 64
 _HARNESS = Path(__file__).with_name("bench.cpp")
@@ -105,6 +105,21 @@ def _runtime_flags() -> list[str]:
     return ["-LDFLAGS", "-static-libstdc++"] if os.path.isabs(archive) else []
 
 
+def _design_digest(core: Core) -> str:
+    """Elaborating takes seconds, so it is remembered for the cores whose sources are ours."""
+
+    def elaborated() -> str:
+        return digest([rtlil.convert(FlatPorts(core), name="bench", emit_src=False)])
+
+    def remember(folder: Path) -> None:
+        (folder / "digest").write_text(elaborated())
+
+    if not type(core).__module__.startswith(f"{verilog.__package__}."):
+        return elaborated()
+    inputs: list[str | Path] = [repr(core), Path(__file__), *python_sources()]
+    return (cached("design", inputs, remember) / "digest").read_text()
+
+
 @cache
 def build(core: Core) -> ctypes.CDLL:
     window = core.window or _NO_WINDOW
@@ -135,7 +150,7 @@ def build(core: Core) -> ctypes.CDLL:
             env=tools.compiler_cache(),
         )
 
-    design = rtlil.convert(FlatPorts(core), name="bench", emit_src=False)
+    design = _design_digest(core)
     folder = cached("testbench", [design, harness, command, Path(verilog.__file__)], compile_model)
     library = ctypes.CDLL(str(folder / "obj_dir" / "bench.so"))
     library.bench_open.restype = c_void_p

@@ -29,6 +29,7 @@ def on_netlists(monkeypatch):
             return used[-1]
 
         monkeypatch.setattr(model, "without_power_up_values", lambda rtl: source)
+        monkeypatch.setattr(model, "_design_digest", repr)
         monkeypatch.setattr(model, "cached", cached_apart)
         return build(core)
 

@@ -1,7 +1,8 @@
 import pytest
 
 from litegf.gateware.fabric.port import IDENTIFY, Status
-from litegf.host.testbench import ProtocolError, Testbench
+from litegf.gateware.modmul import Modmul
+from litegf.host.testbench import ProtocolError, Testbench, model
 from tests.probe import DELAY, SUBTRACT, Probe
 
 
@@ -63,3 +64,15 @@ def test_a_stream_that_stops_is_a_fault_unless_the_run_has_a_length(bench):
     assert list(bench.exchange({"sink": [1]}, {"source": 2}, cycles=50)["source"].payloads) == [2]
     with pytest.raises(ValueError, match="takes no stream 'source'"):
         bench.exchange({"source": [1]}, {})
+
+
+def test_only_our_own_cores_designs_are_remembered(monkeypatch, tmp_path):
+    monkeypatch.setenv("LITEGF_CACHE", str(tmp_path))
+    ours = [Modmul(polynomial=0x83, digit=digit) for digit in (1, 2)]
+    first = [model._design_digest(core) for core in (*ours, Probe())]
+    assert len(set(first)) == 3
+    monkeypatch.setattr(model.rtlil, "convert", lambda *args, **options: "changed")
+    assert [model._design_digest(core) for core in ours] == first[:2]
+    assert model._design_digest(Probe()) != first[2]
+    monkeypatch.setattr(model, "python_sources", lambda: ["an edit"])
+    assert model._design_digest(ours[0]) != first[0]
