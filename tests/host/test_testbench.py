@@ -68,7 +68,7 @@ def test_a_stream_that_stops_is_a_fault_unless_the_run_has_a_length(bench):
 
 def test_only_our_own_cores_designs_are_remembered(monkeypatch, tmp_path):
     monkeypatch.setenv("LITEGF_CACHE", str(tmp_path))
-    ours = [Modmul(polynomial=0x83, digit=digit) for digit in (1, 2)]
+    ours = [Modmul(polynomial=0x91, digit=digit) for digit in (1, 2)]
     first = [model._design_digest(core) for core in (*ours, Probe())]
     assert len(set(first)) == 3
     monkeypatch.setattr(model.rtlil, "convert", lambda *args, **options: "changed")
