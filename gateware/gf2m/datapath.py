@@ -141,6 +141,8 @@ class Datapath(wiring.Component):
             m.submodules[f"registers_{index}"] = bank
             port = bank.write_port()
             m.d.comb += [port.addr.eq(d), port.data.eq(limb), port.en.eq(writes[index])]
+            if self._core.full_width:  # the banks then lie far apart
+                s_address, t_address = (local_register(m, each) for each in (self.s, self.t))
             for address, limbs in ((s_address, s), (t_address, t)):
                 read = bank.read_port(domain="comb")
                 m.d.comb += read.addr.eq(address)
