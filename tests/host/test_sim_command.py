@@ -82,7 +82,7 @@ def test_the_banner_suggests_a_command_that_works():
         (["--polymul-max-bits", "100"], "--cores leaves out"),
         (["--omit", "nothing"], "can't omit 'nothing'"),
         (["--firmware", LITEGF, "--cpu-type", "z80"], "z80"),
-        (["--cpu-type", "picorv32"], "the shell needs"),
+        (["--cpu-type", "lm32"], "the shell needs"),
         (["--timeout", "0.01", *["-c", "selftest"] * 50], "time limit"),
     ],
 )
