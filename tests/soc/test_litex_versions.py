@@ -5,6 +5,7 @@ import re
 import runpy
 import shutil
 import sys
+import time
 
 import pytest
 from packaging.requirements import Requirement
@@ -81,3 +82,12 @@ def test_a_picolibc_that_this_litex_cannot_use_is_named(
         litex_versions.check_picolibc()
     (tmp_path / "data" / wanted / "include").mkdir(parents=True)
     litex_versions.check_picolibc()
+
+
+def test_no_other_process_takes_what_one_with_outdated_code_makes(monkeypatch):
+    monkeypatch.setattr(cache, "IMPORTED_AT", time.time())
+    shared = cache.digest(cache.python_sources())
+    monkeypatch.setattr(cache, "IMPORTED_AT", time.time())
+    assert cache.digest(cache.python_sources()) == shared
+    monkeypatch.setattr(cache, "IMPORTED_AT", 0.0)  # every source was saved since
+    assert cache.digest(cache.python_sources()) != shared
