@@ -51,11 +51,13 @@ JOB := KEYS
 $(call feature,ecdh,gf2m|simd|mpint,lib/curves/binary/% shell/prime_curves.c bench/ecdh% bench/gf2m_%)
 $(call feature,binary,gf2m|simd|mpint,shell/commands/ecdh.c,-DSHELL_BINARY_CURVES=0)
 $(call feature,unrolled,gf2m|simd,lib/curves/binary/% bench/gf2m_simd.c bench/ecdh%,-Os -DLGF_GF2M_UNROLLED=0)
-$(call feature,ecdsa,mpint,lib/curves/prime/% shell/prime_curves.c)
-$(call feature,ed25519,mpint,lib/curves/curve25519/ed%)
+# `image` would keep their libraries linked, so it goes when any of the three signatures does.
+IMAGE := shell/commands/image.c
+$(call feature,ecdsa,mpint,lib/curves/prime/% shell/prime_curves.c $(IMAGE))
+$(call feature,ed25519,mpint,lib/curves/curve25519/ed% $(IMAGE))
 $(call feature,x25519,mpint,lib/curves/curve25519/x25519.c)
 $(call feature,csidh,mpint,lib/csidh/%)
 $(call feature,hqc,polymul simd,lib/hqc/% bench/hqc.c)
 $(call feature,mlkem,lattice keccak,lib/mlkem/%)
-$(call feature,mldsa,lattice keccak,lib/mldsa/%)
+$(call feature,mldsa,lattice keccak,lib/mldsa/% $(IMAGE))
 $(call feature,image,mpint|lattice,lib/image/% bench/image.c)

@@ -161,7 +161,7 @@ PRESETS = {
 # An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 70.
 _TOO_MUCH_FOR_ECP5 = (
     *("completion", "ecdsa", "ed25519", "fec", "history"),
-    *("image", "link", "nand", "sha2", "unrolled", "wide"),
+    *("link", "nand", "sha2", "unrolled", "wide"),
 )
 _ON_THE_ULX3S = _CONTENTS | {
     "standard": replace(_CONTENTS["standard"], core_clk_freq=100_000_000, with_the_cpu=("gf2m",)),

@@ -35,7 +35,7 @@ def mldsa_signer(key: containers.Key) -> Any:
     if key.algorithm not in MLDSA_KEYS or key.kind != "private":
         raise ValueError(f"that is {key}, not a private key of ML-DSA; imgtool signs with others")
     if key.value.seed is None:
-        raise ValueError(f"that key of {key.algorithm} lacks its seed, which signing needs")
+        raise ValueError(f"that key of {key.algorithm} lacks its seed")
     return MLDSA_KEYS[key.algorithm][0].from_seed_bytes(key.value.seed)
 
 

@@ -1,5 +1,6 @@
 """One random case of `image`: an image from imgtool, under any key that the SoC can check."""
 
+from contextlib import redirect_stdout
 from random import Random
 from typing import Any
 
@@ -49,7 +50,8 @@ def _schemes(info: Info) -> list[str]:
 def _by_imgtool(signer: Any, body: bytes, version: str, counter: int) -> bytes:
     made = Image(decode_version(version), _HEADER_BYTES, security_counter=counter)
     made.payload = bytes(_HEADER_BYTES) + body
-    made.create(signer, "hash", None)
+    with redirect_stdout(None):  # it reports each step
+        made.create(signer, "hash", None)
     return bytes(made.payload)
 
 

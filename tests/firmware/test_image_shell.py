@@ -39,12 +39,18 @@ def test_a_private_key_stays_on_the_host(soc, tmp_path):
     assert sent == [f"image verify {images.public(key).hex()} {image.hex()}"]
 
 
+def test_validate_prints_only_its_own_lines(soc, capsys):
+    assert validate(Client(soc), ["image"], range(3)) == 0
+    assert capsys.readouterr().out == "seed: 0\nimage: 3 cases agree\n"
+
+
 def test_each_refusal_names_its_cause(soc, tmp_path):
     client, right = Client(soc), image_for("ed25519", tmp_path)
     for image, cause in (
         (b"", "not a binary, little-endian MCUboot image"),
         (right[:-1], "shorter than its lengths say"),
         (right[:40] + bytes(8) + right[48:], "the signature is wrong"),
+        (right[:-32] + bytes(32), "the signature is wrong"),
         (image_for("p256", tmp_path), "no signature by this key"),
         (image_for("ed25519", tmp_path, "-d (1,2.0)"), "an image that it depends on"),
     ):

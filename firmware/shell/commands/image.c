@@ -75,7 +75,7 @@ static void selftest(void) {
     const struct lgf_image_policy policy = {
         .scheme = &lgf_image_ed25519, .key = key, .key_size = sizeof key};
     uint8_t *forged = memcpy(shell_alloc(sizeof right), right, sizeof right);
-    forged[HEADER_BYTES] ^= 1;
+    forged[sizeof right - LGF_ED25519_SIGNATURE_BYTES / 2] ^= 1; /* the lowest bit of S */
     struct lgf_image found;
     if (lgf_image_verify_vartime(&found, right, sizeof right, &policy) ||
         lgf_image_verify_vartime(&found, forged, sizeof right, &policy) != LGF_IMAGE_FORGED)

@@ -143,7 +143,8 @@ def test_simulator_takes_a_boards_preset(board):
 def test_the_ulx3s_has_room_for_its_full_shell(tmp_path, cfu):
     preset = with_preset_options(preset_on("full", "ulx3s"), Namespace(cfu=cfu))
     flow.elaborate(flow.Design(board=BOARDS["ulx3s"], preset=preset), tmp_path)
-    assert b"usage: bench" in (tmp_path / "software/image.bin").read_bytes()
+    shell = (tmp_path / "software/image.bin").read_bytes()
+    assert b"usage: bench" in shell and b"usage: image" not in shell
 
 
 @pytest.mark.long
