@@ -158,7 +158,7 @@ PRESETS = {
     for name, hertz in _CPU_HERTZ.items()
 }
 
-# An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 70.
+# An ECP5-85F has 416 KiB of block RAM, of which the CPU and the cores take about 82.
 _TOO_MUCH_FOR_ECP5 = (
     *("completion", "ecdsa", "ed25519", "fec", "history"),
     *("link", "nand", "sha2", "unrolled", "wide"),
@@ -170,7 +170,7 @@ _ON_THE_ULX3S = _CONTENTS | {
         cores=tuple(core for core in _CONTENTS["full"].cores if core.name != "sha2"),
         code_kib=256,
         code_kib_without_cfu=None,
-        data_kib=80,
+        data_kib=76,
         omit=_TOO_MUCH_FOR_ECP5,
     ),
 }

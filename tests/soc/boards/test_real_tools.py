@@ -14,7 +14,7 @@ from litegf.host.bench.suites import boards
 from litegf.host.transport.shell import Shell
 from litegf.soc.boards import flow
 from litegf.soc.boards.artix7.toolchain import OpenXc7
-from litegf.soc.presets import PRESETS
+from litegf.soc.presets import PRESETS, preset_on
 from litegf.soc.simulator.process import SimulatorProcess
 from litegf.targets import sim
 from litegf.targets.boards import BOARDS
@@ -100,3 +100,15 @@ def test_the_35t_does_real_work(preset):
             keys = shell.command(f"hqc keygen 1 {'01' * 32}")
             sent = shell.command(f"hqc encaps 1 {keys['pk']} {'02' * 16} {'03' * 16}")
             assert shell.command(f"hqc decaps 1 {keys['sk']} {sent['ct']}")["ss"] == sent["ss"]
+
+
+def test_the_ulx3s_has_data_memory_for_its_largest_commands():
+    p = 57_637
+    a, b = (random.Random(seed).getrandbits(p) for seed in (1, 2))
+    high, low = divmod(gf2x.multiply(a, b), 1 << p)
+    with Shell(SimulatorProcess(sim.build(preset_on("full", "ulx3s")))) as shell:
+        assert shell.command(f"poly mul {p} {a:x} {b:x}").number() == high ^ low
+        keys = shell.command(f"hqc keygen 5 {'01' * 32}")
+        sent = shell.command(f"hqc encaps 5 {keys['pk']} {'02' * 32} {'03' * 16}")
+        assert shell.command(f"hqc decaps 5 {keys['sk']} {sent['ct']}")["ss"] == sent["ss"]
+        assert shell.command("bench hqc")
