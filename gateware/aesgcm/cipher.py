@@ -19,6 +19,7 @@ from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.aesgcm.fips197 import from_rows, mix, row, shift_rows, substitute
 from litegf.gateware.aesgcm.packets import BLOCK_WORDS
+from litegf.gateware.aesgcm.tower import substitute_in_tower
 from litegf.gateware.aesgcm.words import joined, registers, shift, word_of
 from litegf.gateware.fabric.port import WORD_BITS
 
@@ -64,7 +65,8 @@ class Keystream(wiring.Component):
 
 
 class Cipher(Keystream):
-    def __init__(self, columns: int) -> None:
+    def __init__(self, columns: int, *, tower: bool) -> None:
+        self._substitute = substitute_in_tower if tower else substitute
         self._step = Signal(range(BLOCK_WORDS // columns), name="step")  # within the phase
         ports = {
             "rounds": In(4),
@@ -125,10 +127,10 @@ class Cipher(Keystream):
     ) -> list[Value]:
         """The columns for this cycle. Row r of column c comes from column c + r, mod 4."""
         if self._columns == BLOCK_WORDS:
-            return shift_rows(m, substitute(m, state, when=advance))
+            return shift_rows(m, self._substitute(m, state, when=advance))
         rows = range(BLOCK_WORDS)
         # The next column is at place 3 of the line, which also keeps the columns before it.
-        (newest,) = substitute(m, [state[1]], when=advance)
+        (newest,) = self._substitute(m, [state[1]], when=advance)
         line, column = registers("line", 2 * BLOCK_WORDS - 2), Signal(WORD_BITS)
         places, upcoming = [*line, newest], (self._step + 1)[:2]
         chosen = [Mux(upcoming >= BLOCK_WORDS - r, places[r - 1], places[3 + r]) for r in rows]

@@ -196,10 +196,10 @@ class Datapath(wiring.Component):
 class LoopedDatapath(Datapath):
     """With one round, or a quarter of one, which each block passes again and again."""
 
-    def __init__(self, *, folded: bool, hold: int) -> None:
+    def __init__(self, *, folded: bool, tower: bool, hold: int) -> None:
         columns = 1 if folded else BLOCK_WORDS
         ghash = FoldedGhash() if folded else Ghash()
-        super().__init__(hold, Schedule(columns), Cipher(columns), ghash)
+        super().__init__(hold, Schedule(columns), Cipher(columns, tower=tower), ghash)
 
     def _give_round_keys(self, m: Module) -> None:
         schedule, cipher = self._schedule, self._cipher

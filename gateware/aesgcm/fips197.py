@@ -8,17 +8,22 @@ from amaranth.lib.memory import Memory
 
 from litegf.gateware.expressions import wire
 
-_POLYNOMIAL = 0x11B
+POLYNOMIAL, AFFINE_CONSTANT = 0x11B, 0x63
+
+
+def affine_map(b: int) -> int:
+    """Without the constant."""
+    spread = b ^ b << 1 ^ b << 2 ^ b << 3 ^ b << 4
+    return (spread ^ spread >> 8) & 0xFF
 
 
 def _sbox() -> list[int]:
     powers = [1]  # of x + 1, which generates the field
     while len(powers) < 255:
         last = powers[-1]
-        powers.append(last ^ last << 1 ^ (last >> 7) * _POLYNOMIAL)
+        powers.append(last ^ last << 1 ^ (last >> 7) * POLYNOMIAL)
     inverses = {0: 0} | {power: powers[-i] for i, power in enumerate(powers)}
-    spread = (b ^ b << 1 ^ b << 2 ^ b << 3 ^ b << 4 for _, b in sorted(inverses.items()))
-    return [(b ^ b >> 8) & 0xFF ^ 0x63 for b in spread]
+    return [affine_map(b) ^ AFFINE_CONSTANT for _, b in sorted(inverses.items())]
 
 
 def substitute(
@@ -76,7 +81,7 @@ def double(m: Module, value: Value) -> Value:
     tops = wire(m, value.shift_right(7) & ones)
     total = value.shift_left(1) & 0xFE * ones
     for bit in range(8):
-        if _POLYNOMIAL >> bit & 1:
+        if POLYNOMIAL >> bit & 1:
             total ^= tops.shift_left(bit)
     return total[: len(value)]
 

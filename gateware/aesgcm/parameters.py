@@ -27,6 +27,7 @@ class Aesgcm(Core):
 
     folded: bool = option(False, "a quarter of a round a cycle, in about half the LUTs")
     unrolled: bool = option(False, "a block a cycle, on two more streams of 128 bits")
+    tower: bool = option(False, "S-boxes that compute: for four-input LUTs, and a slower clock")
     hold: int = option(
         2048, "the most bytes that `OPEN` can hold back until it has checked the tag"
     )
@@ -34,6 +35,8 @@ class Aesgcm(Core):
     def __post_init__(self) -> None:
         if self.folded and self.unrolled:
             raise ValueError("folded and unrolled are both true; a core can be only one of them")
+        if self.tower and self.unrolled:
+            raise ValueError("tower and unrolled are both true; an unrolled core has only tables")
         if self.hold and self.hold not in _HOLD_SIZES:
             raise ValueError(
                 f"hold is {self.hold}; it must be 0, "
@@ -70,7 +73,7 @@ class Aesgcm(Core):
         datapath = (
             UnrolledDatapath(self.hold)
             if self.unrolled
-            else LoopedDatapath(folded=self.folded, hold=self.hold)
+            else LoopedDatapath(folded=self.folded, tower=self.tower, hold=self.hold)
         )
         return Aead(self, datapath, hold=self.hold, patience=self._patience)
 

@@ -5,8 +5,13 @@ from litegf.gateware.aesgcm import operations as ops
 from litegf.host.testbench import Testbench
 from tests.gateware import aesgcm_messages, aesgcm_packets
 
-# No build is both folded and unrolled, so each end has one of them.
-OPTION_ENDS = {"folded": (False, True), "unrolled": (True, False), "hold": (0, 65536)}
+# An unrolled build is neither folded nor has a tower, so it has the other end.
+OPTION_ENDS = {
+    "folded": (False, True),
+    "tower": (False, True),
+    "unrolled": (True, False),
+    "hold": (0, 65536),
+}
 EMPTIES = (ops.CLEAR, 0)
 SETTLING_CYCLES = Aesgcm().wait_bound + 256  # a `get` with nothing to give
 
@@ -18,7 +23,7 @@ def check(bench, rng):
 
 
 def check_netlist(rng):
-    for core in (Aesgcm(folded=True, hold=64), Aesgcm(unrolled=True, hold=64)):
-        with Testbench(core) as bench:
+    for options in ({"folded": True}, {"tower": True}, {"unrolled": True}):
+        with Testbench(Aesgcm(**options, hold=64)) as bench:
             for _ in range(4):
                 check(bench, rng)

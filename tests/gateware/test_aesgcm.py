@@ -25,10 +25,14 @@ BUILDS = {
     "default": Aesgcm(),
     "folded": Aesgcm(folded=True, hold=64),
     "unrolled": Aesgcm(unrolled=True),
+    "tower": Aesgcm(tower=True),
 }
 
 
-@pytest.fixture(params=["default", "folded", pytest.param("unrolled", marks=pytest.mark.long)])
+SLOW_BUILDS = [pytest.param(name, marks=pytest.mark.long) for name in ("unrolled", "tower")]
+
+
+@pytest.fixture(params=["default", "folded", *SLOW_BUILDS])
 def bench(request):
     with Testbench(BUILDS[request.param]) as opened:
         yield opened
@@ -54,6 +58,10 @@ def check_nist(core, names, stride):
 
 def test_some_of_nists_cases():
     check_nist(Aesgcm(), ["gcmDecrypt192"], 16)
+
+
+def test_the_tower_passes_some_of_nists_cases():
+    check_nist(Aesgcm(folded=True, tower=True, hold=64), ["gcmEncryptExtIV128"], 64)
 
 
 @pytest.mark.long

@@ -227,6 +227,7 @@ def test_busy_and_done_speak_of_packets_alone(bench):
     ("make", "cause"),
     [
         (lambda: Aesgcm(folded=True, unrolled=True), "only one of them"),
+        (lambda: Aesgcm(tower=True, unrolled=True), "only tables"),
         (lambda: wide_message(Command.SEAL, bytes(16), b"", b"", 16), "must have 12"),
         (lambda: wide_message(Command.OPEN, IV, b"", b"", bytes(17)), "at most 16"),
     ],

@@ -14,7 +14,10 @@ from tests.gateware.aesgcm_messages import opening, seal
 from tests.gateware.dma.bench import storage
 
 MOST_CYCLES = 20_000
-CORES = [Aesgcm(folded=True, hold=64), pytest.param(Aesgcm(hold=64), marks=pytest.mark.long)]
+CORES = [
+    Aesgcm(folded=True, hold=64),
+    *(pytest.param(Aesgcm(hold=64, tower=each), marks=pytest.mark.long) for each in (False, True)),
+]
 
 
 def states(core, scripts):
