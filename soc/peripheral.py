@@ -70,10 +70,11 @@ def add_core(
     return instance
 
 
-def add_dispatcher(soc: Any) -> None:
+def add_dispatcher(soc: Any, *, buffered: bool = False) -> None:
     """Answers the CPU's custom instructions, with 0 until a core takes them."""
     if not _cores_of(soc).cpu_nets:
         soc.litegf.take_cfu_port()
+        soc.litegf.buffered = buffered
 
 
 def instances(soc: Any) -> list[CoreInstance]:
@@ -106,6 +107,7 @@ class _Cores(LiteXModule):
     def __init__(self, soc: Any) -> None:
         self.members: list[tuple[Placement, CoreInstance]] = []
         self.cpu_nets: dict[str, Signal] = {}
+        self.buffered = False
         # Kept in a closure: LiteX would take an attribute for a submodule.
         self._soc = lambda: soc
 
@@ -150,7 +152,8 @@ class _Cores(LiteXModule):
 
         placements = [placement for placement, _ in self.members]
         if self.cpu_nets:
-            dispatcher = Dispatcher({p.core.name: p.core.funct3 for p in placements if p.cfu})
+            funct3 = {p.core.name: p.core.funct3 for p in placements if p.cfu}
+            dispatcher = Dispatcher(funct3, buffered=self.buffered)
             nets = dispatched | self.cpu_nets
             self.specials += instantiate(
                 soc.platform, folder, "litegf_dispatcher", dispatcher, nets, idles=False

@@ -21,6 +21,7 @@ class Preset:
     cpu_type: str = "vexriscv"
     cpu_variant: str | None = None  # unless given, VexRiscv's `full` and another CPU's `standard`
     cfu: bool = True
+    buffered_cfu: bool = False  # where a core in the CPU's clock lies across the chip from it
     dma: bool = True  # it has the engine if a core has streams; else the CPU feeds them
     bios: bool = False  # start in the LiteX BIOS, which loads firmware over the serial port
     omit: tuple[str, ...] = ()  # the shell's features that are left out, to save memory
@@ -167,7 +168,12 @@ _ON_THE_ULX3S = _CONTENTS | {
     "standard": replace(_CONTENTS["standard"], core_clk_freq=100_000_000, with_the_cpu=("gf2m",)),
     "full": replace(
         _CONTENTS["full"],
-        cores=tuple(core for core in _CONTENTS["full"].cores if core.name != "sha2"),
+        cores=tuple(
+            _core("aesgcm", tower=True) if core.name == "aesgcm" else core
+            for core in _CONTENTS["full"].cores
+            if core.name != "sha2"
+        ),
+        buffered_cfu=True,
         code_kib=256,
         code_kib_without_cfu=None,
         data_kib=76,

@@ -42,7 +42,7 @@ class LiteGFSoC(litex_versions.SoC):
             ident=ident,
         )
         if cfu:
-            add_dispatcher(self)
+            add_dispatcher(self, buffered=preset.buffered_cfu)
         instances = []
         for core in preset.cores:
             domain, direct = preset.domain_of(core), cfu and bool(core.funct3)

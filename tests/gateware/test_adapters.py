@@ -16,16 +16,18 @@ from litegf.gateware.fabric.port import IDENTIFY, Window
 from tests.probe import DELAY, SUBTRACT, Probe
 
 SHARED, ALONE, NOBODY = 7, 2, 5
+every_build = pytest.mark.parametrize("build", [{}, {"in_step": True}, {"buffered": True}], ids=str)
 
 
 class System:
-    def __init__(self, width=32, in_step=False):
+    def __init__(self, width=32, in_step=False, buffered=False):
         self.m = m = Module()
         self.core = Probe(width=width)
         m.submodules.shared = shared = Peripheral(self.core, direct=True, in_step=in_step)
         m.submodules.alone = alone = self.core.create()
         m.submodules.dispatcher = dispatcher = Dispatcher(
-            {"shared": range(SHARED, SHARED + 1), "alone": range(ALONE, ALONE + 1)}
+            {"shared": range(SHARED, SHARED + 1), "alone": range(ALONE, ALONE + 1)},
+            buffered=buffered,
         )
         wiring.connect(m, dispatcher.shared, shared.direct)
         wiring.connect(m, dispatcher.alone, alone.port)
@@ -83,9 +85,9 @@ class System:
 
 
 @pytest.mark.parametrize("stall", [0, 0.4])
-@pytest.mark.parametrize("in_step", [False, True])
-def test_each_response_returns_in_order_to_its_asker(stall, in_step):
-    system, rng = System(in_step=in_step), random.Random(1)
+@every_build
+def test_each_response_returns_in_order_to_its_asker(stall, build):
+    system, rng = System(**build), random.Random(1)
     program = [
         (rng.choice([SHARED, SHARED, ALONE, NOBODY]), DELAY.code, rng.choice([0, 0, 1, 6]), tag)
         for tag in range(1, 300)
@@ -102,9 +104,9 @@ def test_each_response_returns_in_order_to_its_asker(stall, in_step):
     system.run(cpu, bus)
 
 
-@pytest.mark.parametrize("in_step", [False, True])
-def test_instructions_issue_once_a_cycle(in_step):
-    system = System(in_step=in_step)
+@every_build
+def test_instructions_issue_once_a_cycle(build):
+    system = System(**build)
 
     async def cpu(ctx):
         program = [(SHARED, SUBTRACT.code, 100, i) for i in range(20)]

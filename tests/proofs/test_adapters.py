@@ -6,9 +6,10 @@ The stand-ins wait for up to `wait` cycles at each step.
 from types import SimpleNamespace
 
 import pytest
-from amaranth import Cat, Mux, Signal, Value
+from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth.lib import wiring
 
-from litegf.gateware.fabric.adapters import wishbone
+from litegf.gateware.fabric.adapters import cfu, wishbone
 from litegf.gateware.fabric.adapters.arbiter import Arbiter
 from litegf.gateware.fabric.adapters.cfu import FUNCT3_BITS, MAX_IN_FLIGHT, Dispatcher
 from litegf.gateware.fabric.adapters.wishbone import WORD_BYTES, WishboneAdapter
@@ -57,15 +58,22 @@ def broken_arbiter(wait=1):
     return proof.broken()
 
 
+def as_a_port(cpu):
+    command = Cat(cpu.cmd_payload_function_id, cpu.cmd_payload_inputs_0, cpu.cmd_payload_inputs_1)
+    result = cpu.rsp_payload_outputs_0
+    return SimpleNamespace(
+        request=SimpleNamespace(valid=cpu.cmd_valid, ready=cpu.cmd_ready, payload=command),
+        response=SimpleNamespace(valid=cpu.rsp_valid, ready=cpu.rsp_ready, payload=result),
+    )
+
+
 def broken_dispatcher(wait=1):
     funct3 = {name: core.funct3 for name, core in CORES.items() if core.funct3}
     dispatcher = Dispatcher(funct3)
     proof, cpu = Proof(dispatcher), dispatcher.cpu
     function, a, b = cpu.cmd_payload_function_id, cpu.cmd_payload_inputs_0, cpu.cmd_payload_inputs_1
-    request = SimpleNamespace(valid=cpu.cmd_valid, ready=cpu.cmd_ready, payload=Cat(function, a, b))
-    result = cpu.rsp_payload_outputs_0
-    response = SimpleNamespace(valid=cpu.rsp_valid, ready=cpu.rsp_ready, payload=result)
-    asker = SimpleNamespace(request=request, response=response)
+    asker, result = as_a_port(cpu), cpu.rsp_payload_outputs_0
+    request, response = asker.request, asker.response
     assume_an_asker(proof, asker, wait)
     claim_service(proof, asker, 6 * (wait + 1))
     proof.claim("spurious", cpu.cmd_ready, when=~cpu.cmd_valid)
@@ -84,6 +92,30 @@ def broken_dispatcher(wait=1):
         proof.claim("request", Value.cast(core.request.p) == Cat(code, a, b), when=target)
         proof.claim("order", fires(core.response) == fires(response) & owner)
         proof.claim("order", result == core.response.p, when=response.valid & owner)
+    return proof.broken()
+
+
+class Buffer(wiring.Component):
+    cpu: wiring.In(cfu.CFU_SIGNATURE)
+    dispatcher: wiring.Out(cfu.CFU_SIGNATURE)
+
+    def elaborate(self, platform):
+        m = Module()
+        wiring.connect(m, cfu.behind_a_buffer(m, self.cpu), wiring.flipped(self.dispatcher))
+        return m
+
+
+def broken_buffer():
+    buffer = Buffer()
+    proof = Proof(buffer)
+    given, passed = as_a_port(buffer.cpu).request, as_a_port(buffer.dispatcher).request
+    proof.assume(passed.ready, when=~passed.valid)  # as the dispatcher's own proof claims
+    waiting = Signal(2)
+    proof.m.d.sync += waiting.eq(waiting + fires(given) - fires(passed))
+    last = proof.past(proof.latest(given.payload, when=fires(given)))
+    proof.claim("spurious", given.ready, when=~given.valid)
+    proof.claim("order", (waiting <= 1) & (passed.valid == given.valid | waiting[0]))
+    proof.claim("request", passed.payload == Mux(waiting, last, given.payload))
     return proof.broken()
 
 
@@ -137,6 +169,10 @@ def test_the_dispatcher_routes_each_instruction_and_answers_in_order(wait):
     assert broken_dispatcher(wait) is None
 
 
+def test_the_buffer_passes_each_instruction_on_once_and_at_once():
+    assert broken_buffer() is None
+
+
 WINDOW = CORES["polymul"]().window
 
 
@@ -167,6 +203,12 @@ def test_an_arbiter_that_starves_the_bus(plant):
 def test_a_dispatcher_that_lets_a_core_overtake(plant):
     plant(Dispatcher.elaborate, "owner[index] & ~in_flight[-1]", "~in_flight[-1]")
     assert broken_dispatcher() == "order"
+
+
+@pytest.mark.long
+def test_a_buffer_that_loses_an_instruction(plant):
+    plant(cfu.behind_a_buffer, "~full | ~cpu.cmd_valid", "1")
+    assert broken_buffer() in ("order", "request")
 
 
 @pytest.mark.long

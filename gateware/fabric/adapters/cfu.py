@@ -33,21 +33,24 @@ class Dispatcher(wiring.Component):
 
     An instruction for another core waits until the last core has answered. That keeps responses
     in order without a queue or a register stage.
+
+    If `buffered`, an instruction that has to wait does so here, and not in the CPU. That costs no
+    cycle, and keeps the cores' logic out of the CPU's stall signal.
     """
 
-    def __init__(self, funct3: Mapping[str, range]) -> None:
+    def __init__(self, funct3: Mapping[str, range], *, buffered: bool = False) -> None:
         claimed: dict[int, str] = {}
         for name, values in funct3.items():
             for value in values:
                 if claimed.setdefault(value, name) != name:
                     raise ValueError(f"{name} and {claimed[value]} both use funct3 {value}")
-        self._funct3 = dict(funct3)
+        self._funct3, self._buffered = dict(funct3), buffered
         ports = {name: Out(PortSignature()) for name in funct3}
         super().__init__({"cpu": In(CFU_SIGNATURE), **ports})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        cpu = self.cpu
+        cpu = behind_a_buffer(m, self.cpu) if self._buffered else self.cpu
         funct3 = cpu.cmd_payload_function_id[:FUNCT3_BITS]
         funct7 = cpu.cmd_payload_function_id[FUNCT3_BITS:]
 
@@ -94,3 +97,23 @@ class Dispatcher(wiring.Component):
         with m.Elif(answered & ~asked):
             m.d.sync += in_flight.eq(in_flight >> 1)
         return m
+
+
+def behind_a_buffer(m: Module, cpu: wiring.PureInterface) -> wiring.PureInterface:
+    inner, full = CFU_SIGNATURE.create(), Signal()
+    for name in CFU_SIGNATURE.members:
+        if name.startswith("cmd_payload"):
+            # Unless it is full, it follows the CPU, and so keeps no secret.
+            offered = getattr(cpu, name)
+            held = Signal.like(offered, reset_less=True)
+            m.d.comb += getattr(inner, name).eq(Mux(full, held, offered))
+            m.d.sync += held.eq(getattr(inner, name))
+    m.d.sync += full.eq(~inner.cmd_ready)
+    m.d.comb += [
+        inner.cmd_valid.eq(cpu.cmd_valid | full),
+        cpu.cmd_ready.eq(~full | ~cpu.cmd_valid),
+        cpu.rsp_valid.eq(inner.rsp_valid),
+        cpu.rsp_payload_outputs_0.eq(inner.rsp_payload_outputs_0),
+        inner.rsp_ready.eq(cpu.rsp_ready),
+    ]
+    return inner
