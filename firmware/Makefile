@@ -46,6 +46,7 @@ FOR_SIZE += $(if $(filter link,$(OMIT)),drivers/aesgcm)
 # Bus accesses make the codes' inner loops far longer than custom instructions do.
 ON_THE_BUS := $(shell grep 'define LGF_USES_CFU 0' $(HEADER))
 FOR_SIZE += $(if $(ON_THE_BUS),$(patsubst %.c.o,%,$(filter lib/codes/%,$(OBJECTS))))
+# Without this, the ULX3S's `full` has no room for them.
 FOR_SIZE += $(if $(ON_THE_BUS),$(addprefix bench/,codes gf2m hqc mpint poly sweep))
 $(FOR_SIZE:%=%.c.o): CFLAGS += $(if $(filter unrolled,$(OMIT)),-Os)
 # Each call of these is long enough to share the code that saves registers.

@@ -5,9 +5,6 @@ from random import Random
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
-from imgtool.image import Image
-from imgtool.keys import ECDSA256P1, Ed25519
-from imgtool.version import decode_version
 
 from litegf.host.client import Client
 from litegf.host.image.keys import MLDSA_KEYS, image_key
@@ -20,6 +17,8 @@ _HEADER_BYTES = 32
 
 
 def image(soc: Client, info: Info, rng: Random) -> Answers:
+    from imgtool.keys import ECDSA256P1, Ed25519  # slow to import
+
     scheme, seed = rng.choice(_schemes(info)), rng.randbytes(32)
     version = "{}.{}.{}+{}".format(*map(rng.getrandbits, (8, 8, 16, 32)))
     counter, body = rng.getrandbits(32), rng.randbytes(rng.randint(1, 600))
@@ -48,6 +47,9 @@ def _schemes(info: Info) -> list[str]:
 
 
 def _by_imgtool(signer: Any, body: bytes, version: str, counter: int) -> bytes:
+    from imgtool.image import Image
+    from imgtool.version import decode_version
+
     made = Image(decode_version(version), _HEADER_BYTES, security_counter=counter)
     made.payload = bytes(_HEADER_BYTES) + body
     with redirect_stdout(None):  # it reports each step
