@@ -27,18 +27,16 @@ _STEPS = {
     "Routing complete": "timing",
     "Router2 time": "timing",
 }
-_ARCS_LEFT = re.compile(r"(?m)^Info: +\d+ \| +\d+ +\d+ \| +\d+ +\d+ \| +(\d+)\|")
+# The ECP5's router counts the connections routed with and without a conflict, and those left.
+_ARCS = re.compile(r"(?m)^Info: +\d+ \| +(\d+) +(\d+) \| +\d+ +\d+ \| +(\d+)\|")
+_ARCS_LATE = "arcs ripped up due to negative slack"
 # The router would go on for ever. This many passes with no new best mean that it is stuck.
 _FRUITLESS_PASSES = 60
 _TOO_DENSE = "The design is too dense: try another --nextpnr-seed, or fewer --cores."
 
 
-# Routes again, until they are in time, the connections that are late.
-REPAIR = "--router2-tmg-ripup"
-
-
 class BeyondRepairError(tools.BuildError):
-    """With REPAIR, the router would go on for over a thousand passes."""
+    """The router would go on for hours, over connections that stay late."""
 
 
 def options(clocks: Clocks, seed: int) -> list[str]:
@@ -47,9 +45,21 @@ def options(clocks: Clocks, seed: int) -> list[str]:
     return f"--freq {clocks.fastest / 1e6:g} --seed {seed} --timing-allow-fail".split()
 
 
-def run(command: Sequence[str | Path], folder: Path, env: Mapping[str, str] | None = None) -> None:
+def run(
+    command: Sequence[str | Path],
+    folder: Path,
+    env: Mapping[str, str] | None = None,
+    *,
+    repair: Sequence[str] = (),
+) -> None:
+    """`repair` is the option to route late connections again, until they are in time."""
     try:
-        tools.run("Placing and routing", command, cwd=folder, log=LOG, env=env, progress=progress)
+        whole = [*command, *repair]
+        tools.run("Placing and routing", whole, cwd=folder, log=LOG, env=env, progress=progress)
+    except BeyondRepairError:
+        if not repair:
+            raise
+        run(command, folder, env)  # for the frequency and the path
     except tools.ToolError as error:
         cause = _cause((folder / LOG).read_text(errors="replace"), error.status)
         raise tools.BuildError(f"{error}\n{cause}") from None
@@ -70,9 +80,17 @@ def progress(log: str) -> str:
                 f"several nets need. {_TOO_DENSE}"
             )
         return left
-    if step == "routing" and (arcs := _ARCS_LEFT.findall(log)):
-        return f"routing: {int(arcs[-1]):,} connections left"
+    if step == "routing" and (arcs := _ARCS.findall(log)):
+        # In a crowded chip, each of 50 repairs can uproot a good part of the design.
+        first, repairs, _ = log.partition(_ARCS_LATE)
+        if repairs and _arcs_routed(log) > 2 * _arcs_routed(first):
+            raise BeyondRepairError("some connections stay too slow")
+        return f"routing: {int(arcs[-1][2]):,} connections left"
     return step
+
+
+def _arcs_routed(log: str) -> int:
+    return max((int(a) + int(b) for a, b, _ in _ARCS.findall(log)), default=0)
 
 
 def _is_stuck(faults: list[int]) -> bool:

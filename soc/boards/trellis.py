@@ -31,21 +31,22 @@ class Trellis:
     def route(self, netlist: Path, constraints: str, clocks: Clocks, seed: int) -> Routing:
         """Without constraints it routes a module that has no pins."""
         # The default placer crowds a SoC's multipliers until they hardly route.
-        board = f"--lpf {TOP}.lpf --textcfg {_CONFIG} --placer static --tmg-ripup"
+        board = f"--lpf {TOP}.lpf --textcfg {_CONFIG} --placer static"
         command = [
             *f"{_ROUTER} --85k --package CABGA381 --speed 6 --json {NETLIST}".split(),
             *(board.split() if constraints else ["--out-of-context"]),
             *nextpnr.options(clocks, seed),
         ]
+        repair = ["--tmg-ripup"] if constraints else []
 
         def build(folder: Path) -> None:
             # yowasp's programs can't open every absolute path.
             shutil.copyfile(netlist, folder / NETLIST)
             (folder / f"{TOP}.lpf").write_text(constraints)
-            nextpnr.run(command, folder)
+            nextpnr.run(command, folder, repair=repair)
             (folder / NETLIST).unlink()
 
-        folder = cached("routed", [netlist, constraints, *command, self.version], build)
+        folder = cached("routed", [netlist, constraints, *command, *repair, self.version], build)
         return Routing(folder, nextpnr.timing(folder / nextpnr.LOG, clocks))
 
     def pack(

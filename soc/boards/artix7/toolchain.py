@@ -57,17 +57,14 @@ class OpenXc7:
         ]
 
         # The cores' clock is near its limit, which a few detours among many thousands can break.
-        repair = [nextpnr.REPAIR] if clocks.core else []
+        repair = ["--router2-tmg-ripup"] if clocks.core else []
 
         def build(folder: Path) -> None:
             (folder / _XDC).write_text("\n".join(lines) + "\n")
             found = self.tools
             files = map(str, (found.router, "--chipdb", found.chipdb, "--json", netlist))
             command = [*found.launcher, *files, *options]
-            try:
-                nextpnr.run([*command, *repair], folder, found.environment)
-            except nextpnr.BeyondRepairError:
-                nextpnr.run(command, folder, found.environment)  # for the frequency and the path
+            nextpnr.run(command, folder, found.environment, repair=repair)
             for name in _KEPT:
                 (folder / f"{name}.gz").write_bytes(gzip.compress((folder / name).read_bytes(), 1))
                 (folder / name).unlink()

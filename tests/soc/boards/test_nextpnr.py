@@ -90,3 +90,27 @@ def test_a_repair_of_timing_is_given_up_once_it_gains_nothing():
         progress(*[7] * 70)
     with pytest.raises(BuildError, match="too dense"):
         progress(*[0] * 70, wires=5)
+
+
+def arcs(routed):
+    return f"Info:       1000 |      500 {routed - 500:10} |  102   898 |      1234|   0.6   12.2|"
+
+
+LATE_ARCS = "Info:     13 arcs ripped up due to negative slack WNS=-0.06ns TNS=-0.69ns."
+ROUTED_ONCE = [PLACING, "Info: Routing..", arcs(1000), arcs(400_000), LATE_ARCS]
+
+
+def test_a_repair_on_the_ecp5_is_given_up_once_it_has_cost_more_than_the_routing():
+    left = "routing: 1,234 connections left"
+    assert nextpnr.progress("\n".join([*ROUTED_ONCE[:3], arcs(900_000)])) == left
+    assert nextpnr.progress("\n".join([*ROUTED_ONCE, arcs(799_000), LATE_ARCS])) == left
+    with pytest.raises(nextpnr.BeyondRepairError):
+        nextpnr.progress("\n".join([*ROUTED_ONCE, arcs(600_000), LATE_ARCS, arcs(801_000)]))
+
+
+def test_what_is_beyond_repair_is_routed_again_for_its_frequency(tmp_path, monkeypatch):
+    monkeypatch.setattr("litegf.soc.build.tools._SECONDS_A_LINE", 0)
+    (tmp_path / "endless").write_text("\n".join([*ROUTED_ONCE, arcs(900_000)]))
+    script = f'if [ $0 = --repair ]; then cat endless; sleep 30; else echo "{SYS}"; fi'
+    nextpnr.run(["sh", "-c", script], tmp_path, repair=["--repair"])
+    assert nextpnr.timing(tmp_path / nextpnr.LOG, ONE).mhz == 61
