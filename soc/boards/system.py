@@ -37,10 +37,11 @@ class BoardSoC(LiteGFSoC):
     ) -> None:
         """LiteX calls this for each of the CPU's memories."""
         spans, init = memory_banks(self._board, name, size), list(contents or ())
-        if len(spans) == 1:
+        writes_late = self._board.device.family == "ecp5" and "w" in mode
+        if len(spans) == 1 and not writes_late:
             super().add_ram(name, origin, size, init, mode)
             return
-        ram = BankedRam(spans, init)
+        ram = BankedRam(spans, init, writes_late=writes_late)
         self.bus.add_slave(name, ram.bus, SoCRegion(origin=origin, size=size, mode=mode))
         self.add_module(name, ram)
 

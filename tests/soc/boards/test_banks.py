@@ -47,3 +47,30 @@ def test_they_answer_as_litexs_memory_does_in_every_cycle(words, monkeypatch):
 
     run_simulation(both, drive())
     assert len(set(answers)) > 50
+
+
+def test_late_writes_take_no_more_cycles_and_the_next_read_finds_them():
+    ram, rng = BankedRam({"ram": range(12)}, [], writes_late=True), random.Random(1)
+    bus, model = ram.bus, bytearray(4 * 12)
+
+    def access(word, data=None, sel=15):
+        request = {"adr": 0x1000_0000 + word, "we": data is not None, "dat_w": data or 0}
+        for name, value in (request | {"sel": sel, "cyc": 1, "stb": 1}).items():
+            yield getattr(bus, name).eq(value)
+        for acknowledged in (0, 1):
+            yield
+            assert (yield bus.ack) == acknowledged
+        yield bus.cyc.eq(0)
+        return (yield bus.dat_r)
+
+    def drive():
+        for _ in range(200):
+            word, data, sel = rng.randrange(12), rng.randbytes(4), rng.getrandbits(4)
+            yield from access(word, int.from_bytes(data, "little"), sel)
+            for lane in range(4):
+                model[4 * word + lane] = data[lane] if sel >> lane & 1 else model[4 * word + lane]
+            yield from [None] * rng.randrange(2)
+            word = rng.choice([word, rng.randrange(12)])
+            assert (yield from access(word)).to_bytes(4, "little") == model[4 * word :][:4]
+
+    run_simulation(ram, drive())
