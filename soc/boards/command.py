@@ -28,7 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="stop before yosys: leave Verilog, headers and libraries, to build firmware against",
     )
     parser.add_argument("--no-dsp", action="store_true", help="use no DSP blocks, even in the CPU")
-    parser.add_argument("--nextpnr-seed", type=int, default=1, metavar="N", help="[%(default)s]")
+    parser.add_argument(
+        "--nextpnr-seed",
+        type=int,
+        metavar="N",
+        help="only this placement; else 1, and after a near miss 2 and 3",
+    )
     parser.add_argument("--firmware", type=Path, metavar="BIN", help="run this, not the shell")
     parser.add_argument("--output-dir", type=Path, help="[build/BOARD]")
     parser.add_argument("--csr-csv", type=Path, metavar="FILE", help="write the register map here")

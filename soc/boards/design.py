@@ -17,6 +17,7 @@ from litegf.soc.build.tools import BuildError
 from litegf.soc.presets import KIB, Preset
 from litegf.soc.system import BIOS_SIZE, litex_log
 
+SEEDS = (1, 2, 3)
 _DIGITS = 12
 # LiteX writes the identity into these, before the Verilog that decides it exists.
 _WITH_IDENTITY = ("csr.csv", "csr.json", "csr.svd", "software/include/generated/soc.h")
@@ -30,16 +31,20 @@ class Design:
     preset: Preset
     toolchain: str | None = None  # the board's first, unless given
     dsp: bool = True
-    seed: int = 1
+    seed: int | None = None  # unless given, the first of a few that meets the clocks
     image: Path | None = None  # firmware in place of the shell
 
     def __post_init__(self) -> None:
-        if not 0 <= self.seed < 1 << 31:
+        if not 0 <= (self.seed or 0) < 1 << 31:
             raise ValueError(f"--nextpnr-seed must be from 0 to {(1 << 31) - 1}")
 
     @property
     def toolchain_name(self) -> str:
         return self.toolchain or self.board.device.toolchains[0]
+
+    @property
+    def seeds(self) -> tuple[int, ...]:
+        return SEEDS if self.seed is None else (self.seed,)
 
     def inputs(self) -> str:
         """Differs between builds that differ in a setting or a source file."""

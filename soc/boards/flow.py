@@ -177,7 +177,11 @@ def _run_open_tools(
     if toolchain:
         constraints = (folder / f"{TOP}.{toolchain.constraints}").read_text()
         clocks = Clocks.of(preset)
-        routed, timing = toolchain.route(synthesised / NETLIST, constraints, clocks, design.seed)
+        for seed in design.seeds:
+            routed, timing = toolchain.route(synthesised / NETLIST, constraints, clocks, seed)
+            if not timing.misses_narrowly(clocks):
+                break
+            print(f"The placement of --nextpnr-seed {seed} narrowly fails timing.", file=sys.stderr)
         for log in {routed / nextpnr.LOG, timing.log}:
             shutil.copyfile(log, folder / log.name)
         _check_timing(report, replace(timing, log=folder / timing.log.name))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from litegf.soc.presets import Preset
 
+_NARROW = 0.95
+
 
 class Clocks(NamedTuple):
     """In hertz, by the name of their domain."""
@@ -30,6 +32,11 @@ class Timing:
     met: bool  # every constraint, by the router's own account
     log: Path  # has the critical path
     hold_violations: int = 0
+
+    def misses_narrowly(self, clocks: Clocks) -> bool:
+        """Whether it fails by less than one placement differs from another."""
+        reached = ((self.mhz, clocks.sys), (self.core_mhz or 0, clocks.core or 0))
+        return bool(self.failure(clocks)) and all(1e6 * a >= _NARROW * b for a, b in reached)
 
     def failure(self, clocks: Clocks) -> str | None:
         """Why the design may not work."""

@@ -3,9 +3,12 @@
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from litegf.soc.boards import flow
+from litegf.soc.boards.timing import Routing, Timing
 from tests.soc.boards.cells import cell
 
 FOLDER = Path("build/arty-a7-35t")
@@ -89,6 +92,40 @@ def test_builds_again_only_after_a_change(build, stand_ins):
         assert build(options)[0] == 0
         runs.append(len(stand_ins.calls("vivado")))
     assert runs == [0, 1, 1, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("options", "mhz", "tried", "outcome"),
+    [
+        ("", {1: 50}, [1], "50.0 MHz routed"),
+        ("", {1: 49, 2: 51}, [1, 2], "seed 1 narrowly fails timing"),
+        ("", {1: 49, 2: 48, 3: 49.5}, [1, 2, 3], "reaches 49.5 MHz"),
+        ("", {1: 47}, [1], "reaches 47.0 MHz"),
+        ("--nextpnr-seed 1", {1: 49}, [1], "reaches 49.0 MHz"),
+        ("--nextpnr-seed 0", {0: 52}, [0], "52.0 MHz routed"),
+    ],
+)
+def test_a_near_miss_gets_other_seeds_unless_one_is_named(
+    build, monkeypatch, tmp_path, options, mhz, tried, outcome
+):
+    seeds, packed = [], []
+
+    def route(netlist, constraints, clocks, seed):
+        seeds.append(seed)
+        (folder := tmp_path / f"seed{seed}").mkdir()
+        (log := folder / "nextpnr.log").touch()
+        return Routing(folder, Timing(mhz=mhz[seed], met=True, log=log))
+
+    def pack(routed, folder, *_):
+        packed.append(routed.name)
+        (folder / BITSTREAM.name).write_text("bits")
+
+    router = SimpleNamespace(version="router", constraints="xdc", route=route, pack=pack)
+    monkeypatch.setattr(flow, "find_toolchain", lambda *_: router)
+    status, output = build(f"--toolchain openxc7 {options}")
+    assert seeds == tried and outcome in output
+    meets = mhz[tried[-1]] >= 50
+    assert (status, packed) == ((0, [f"seed{tried[-1]}"]) if meets else (2, []))
 
 
 def test_vivado(build, stand_ins):
