@@ -7,6 +7,7 @@ from litegf.host.bench.area import area_row
 from litegf.host.bench.lab import Lab
 from litegf.host.bench.table import Figure, Table, slow
 from litegf.soc.boards import flow
+from litegf.soc.boards.design import SEEDS
 from litegf.soc.boards.report import Report
 from litegf.soc.build import cache
 from litegf.soc.build.tools import PlacementError
@@ -25,7 +26,7 @@ ARTIX_BUILDS = {
 LUT_LIMIT, BLOCK_RAM_LIMIT = 65, 95  # per cent
 
 
-def built(board: str, preset: str, seed: int = 1) -> Report:
+def built(board: str, preset: str, seed: int | None = None) -> Report:
     chosen = BOARDS[board].chosen_preset(Namespace(preset=preset))
     folder = cache.root() / f"board-{board}-{preset}"
     design = flow.Design(board=BOARDS[board], preset=chosen, seed=seed)
@@ -50,11 +51,12 @@ def artix_7(lab: Lab) -> Table:
     lab.uses("gateware", "soc", "targets")
     figures = []
     for preset, board in ARTIX_BUILDS.items():
-        reports, other_seeds = [built(board, preset)], () if preset == "full" else (2, 3)
-        for seed in other_seeds:
+        reports, seeds = [], SEEDS[:1] if preset == "full" else SEEDS
+        for seed in seeds:
             with suppress(PlacementError):  # it counts as a miss below
                 reports.append(built(board, preset, seed))
-        total, capacity = reports[0].total, BOARDS[board].device.capacity
+        default = built(board, preset)
+        total, capacity = default.total, BOARDS[board].device.capacity
         what = f"`{preset}` on `{board}`"
         luts = _percent(total.luts, capacity.luts)
         block_rams = _percent(total.block_rams, capacity.block_rams)
@@ -62,8 +64,8 @@ def artix_7(lab: Lab) -> Table:
             *area_row(what, total),
             Figure(what, luts, "% of LUTs", "synthesised", at_most=LUT_LIMIT),
             Figure(what, block_rams, "% of block RAM", "synthesised", at_most=BLOCK_RAM_LIMIT),
-            *_clocks(what, *reports),
-            Figure(what, len(reports), "seeds", "routed", at_least=1 + len(other_seeds)),
+            *_clocks(what, default, *reports),
+            Figure(what, len(reports), "seeds", "routed", at_least=len(seeds)),
         ]
     note = (
         "Seeds counts those that meet the preset's clocks, of 1 to 3, or of 1 alone for `full`. "
@@ -87,10 +89,12 @@ def shares(lab: Lab) -> Table:
 @slow
 def ulx3s(lab: Lab) -> Table:
     lab.uses("gateware", "soc", "targets")
-    report, what = built("ulx3s", "standard"), "`standard`"
-    figures = [Figure(what, report.total.luts, "LUTs", "synthesised"), *_clocks(what, report)]
-    note = "An ECP5-85F of speed grade 6, asked for 50 and 100 MHz, with seed 1."
-    return Table("A whole SoC on the ULX3S", figures, note=note, rows="Preset")
+    figures = []
+    for preset in ("standard", "full"):
+        report, what = built("ulx3s", preset), f"`{preset}`"
+        figures += [Figure(what, report.total.luts, "LUTs", "synthesised"), *_clocks(what, report)]
+    note = "An ECP5-85F of speed grade 6, asked for the presets' clocks."
+    return Table("Whole SoCs on the ULX3S", figures, note=note, rows="Preset")
 
 
 def _percent(part: float, whole: float) -> float:
