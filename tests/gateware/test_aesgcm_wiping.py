@@ -77,7 +77,7 @@ def key(seed):
     return on_sink(Command.KEY, random.Random(seed).randbytes(32))
 
 
-@pytest.mark.parametrize("core", CORES, ids=["folded", "whole"])
+@pytest.mark.parametrize("core", CORES, ids=["folded", "whole", "tower"])
 def test_nothing_stays_of_a_message_or_of_a_wiped_key(core):
     wipe = on_sink(Command.KEY, b"")
     scripts = [
