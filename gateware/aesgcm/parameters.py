@@ -36,7 +36,7 @@ class Aesgcm(Core):
         if self.folded and self.unrolled:
             raise ValueError("folded and unrolled are both true; a core can be only one of them")
         if self.tower and self.unrolled:
-            raise ValueError("tower and unrolled are both true; an unrolled core has only tables")
+            raise ValueError("an unrolled core has only tables, so tower must be false")
         if self.hold and self.hold not in _HOLD_SIZES:
             raise ValueError(
                 f"hold is {self.hold}; it must be 0, "

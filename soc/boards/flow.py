@@ -2,8 +2,11 @@
 
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import astuple, replace
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from litegf.soc import firmware
@@ -17,7 +20,7 @@ from litegf.soc.boards.folder import RECORD, BuildFolder
 from litegf.soc.boards.netlist import Netlist
 from litegf.soc.boards.report import RESOURCE_NAMES, Report
 from litegf.soc.boards.synthesis import BITSTREAM, NETLIST, TOP, synthesize
-from litegf.soc.boards.timing import Clocks, Timing
+from litegf.soc.boards.timing import Clocks, Routing, Timing
 from litegf.soc.boards.trellis import Trellis
 from litegf.soc.boards.vivado import Vivado
 from litegf.soc.build import yosys
@@ -177,15 +180,24 @@ def _run_open_tools(
     if toolchain:
         constraints = (folder / f"{TOP}.{toolchain.constraints}").read_text()
         clocks = Clocks.of(preset)
-        for seed in design.seeds:
-            routed, timing = toolchain.route(synthesised / NETLIST, constraints, clocks, seed)
-            if not timing.misses_narrowly(clocks):
-                break
-            print(f"The placement of --nextpnr-seed {seed} narrowly fails timing.", file=sys.stderr)
+        route = partial(toolchain.route, synthesised / NETLIST, constraints, clocks)
+        routed, timing = _routing(route, design.seeds, clocks)
         for log in {routed / nextpnr.LOG, timing.log}:
             shutil.copyfile(log, folder / log.name)
         _check_timing(report, replace(timing, log=folder / timing.log.name))
         toolchain.pack(routed, folder, netlist, contents, clocks)
+
+
+def _routing(route: Callable[[int], Routing], seeds: Sequence[int], clocks: Clocks) -> Routing:
+    """The first seed's, unless that misses narrowly and another meets the clocks."""
+    first = route(seeds[0])
+    if first.timing.misses_narrowly(clocks):
+        for failed, seed in pairwise(seeds):
+            print(f"Seed {failed} fails. Trying --nextpnr-seed {seed}.", file=sys.stderr)
+            with suppress(PlacementError):
+                if not (other := route(seed)).timing.failure(clocks):
+                    return other
+    return first
 
 
 def _check_fit(total: Resources, device: Device) -> None:

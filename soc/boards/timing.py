@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from litegf.soc.presets import Preset
 
-_NARROW = 0.95
+# Wide enough for a routing whose repair was given up, which loses a few per cent more.
+_NARROW = 0.9
 
 
 class Clocks(NamedTuple):
@@ -36,7 +37,9 @@ class Timing:
     def misses_narrowly(self, clocks: Clocks) -> bool:
         """Whether it fails by less than one placement differs from another."""
         reached = ((self.mhz, clocks.sys), (self.core_mhz or 0, clocks.core or 0))
-        return bool(self.failure(clocks)) and all(1e6 * a >= _NARROW * b for a, b in reached)
+        near = all(1e6 * mhz >= _NARROW * hertz for mhz, hertz in reached)
+        crosses = not clocks.core or _NARROW * self.crossing_ns <= 1e9 / clocks.core
+        return bool(self.failure(clocks)) and near and crosses
 
     def failure(self, clocks: Clocks) -> str | None:
         """Why the design may not work."""

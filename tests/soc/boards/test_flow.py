@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from litegf.soc.boards import flow
-from litegf.soc.boards.timing import Routing, Timing
+from litegf.soc.boards.timing import Clocks, Routing, Timing
+from litegf.soc.build.tools import PlacementError
 from tests.soc.boards.cells import cell
 
 FOLDER = Path("build/arty-a7-35t")
@@ -98,9 +99,10 @@ def test_builds_again_only_after_a_change(build, stand_ins):
     ("options", "mhz", "tried", "outcome"),
     [
         ("", {1: 50}, [1], "50.0 MHz routed"),
-        ("", {1: 49, 2: 51}, [1, 2], "seed 1 narrowly fails timing"),
-        ("", {1: 49, 2: 48, 3: 49.5}, [1, 2, 3], "reaches 49.5 MHz"),
-        ("", {1: 47}, [1], "reaches 47.0 MHz"),
+        ("", {1: 49, 2: 51}, [1, 2], "Trying --nextpnr-seed 2"),
+        ("", {1: 49, 2: 40, 3: 51}, [1, 2, 3], "51.0 MHz routed"),
+        ("", {1: 49, 2: 0, 3: 48}, [1, 2, 3], "reaches 49.0 MHz"),
+        ("", {1: 44}, [1], "reaches 44.0 MHz"),
         ("--nextpnr-seed 1", {1: 49}, [1], "reaches 49.0 MHz"),
         ("--nextpnr-seed 0", {0: 52}, [0], "52.0 MHz routed"),
     ],
@@ -112,6 +114,8 @@ def test_a_near_miss_gets_other_seeds_unless_one_is_named(
 
     def route(netlist, constraints, clocks, seed):
         seeds.append(seed)
+        if not mhz[seed]:
+            raise PlacementError("the router is stuck")
         (folder := tmp_path / f"seed{seed}").mkdir()
         (log := folder / "nextpnr.log").touch()
         return Routing(folder, Timing(mhz=mhz[seed], met=True, log=log))
@@ -126,6 +130,12 @@ def test_a_near_miss_gets_other_seeds_unless_one_is_named(
     assert seeds == tried and outcome in output
     meets = mhz[tried[-1]] >= 50
     assert (status, packed) == ((0, [f"seed{tried[-1]}"]) if meets else (2, []))
+
+
+@pytest.mark.parametrize(("crossing_ns", "narrow"), [(6, False), (6.5, True), (20, False)])
+def test_a_path_between_the_clocks_can_miss_narrowly_too(crossing_ns, narrow):
+    timing = Timing(mhz=90, core_mhz=170, crossing_ns=crossing_ns, met=True, log=Path())
+    assert timing.misses_narrowly(Clocks(80_000_000, 160_000_000)) == narrow
 
 
 def test_vivado(build, stand_ins):
