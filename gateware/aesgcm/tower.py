@@ -11,7 +11,7 @@ from amaranth import Array, Cat, Const, Module, Signal, Value
 
 from litegf.gateware.aesgcm.fips197 import AFFINE_CONSTANT, POLYNOMIAL, affine_map
 from litegf.gateware.expressions import wire
-from litegf.gateware.fec.arithmetic import combine, image, invert, map_each, split, tabulate
+from litegf.gateware.linear import combine, image, invert, map_each, split, tabulate
 from litegf.gateware.polynomial import product, remainder
 
 

@@ -9,8 +9,8 @@ from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
 from litegf.gateware.expressions import delayed, local_register
-from litegf.gateware.fec.arithmetic import split
 from litegf.gateware.fec.framing import copy, count, moves, packets
+from litegf.gateware.linear import split
 
 # From a word's last correction to its first symbol on `source`.
 BUFFER_LATENCY = 4

@@ -20,9 +20,9 @@ from litegf.gateware.expressions import delayed
 from litegf.gateware.fabric.frontend import Frontend
 from litegf.gateware.fabric.port import WORD_BITS, Operation
 from litegf.gateware.fec import operations
-from litegf.gateware.fec.arithmetic import split
 from litegf.gateware.fec.framing import moves
 from litegf.gateware.fec.streams import Row, Unit
+from litegf.gateware.linear import split
 
 # Far more blocks than any unit has room for.
 HELD_BITS = 6

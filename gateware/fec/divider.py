@@ -6,9 +6,9 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import stream
 
 from litegf.gateware.catalogue.codes import Code
-from litegf.gateware.fec.arithmetic import Map, map_each
 from litegf.gateware.fec.framing import Framer, count, join
 from litegf.gateware.fec.streams import Row, Unit, encoder_streams
+from litegf.gateware.linear import Map, map_each
 
 
 class Divider(Unit):

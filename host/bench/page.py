@@ -28,7 +28,8 @@ a VexRiscv with on-chip RAM, unless a table says otherwise |
 LUT RAM. Vivado's counts will differ |
 | MHz | nextpnr's placement and routing on Artix-7, with [its limits](../boards.md#timing). A \
 core alone has a register on every port, and the smallest of the 50T, 100T and 200T that it \
-fills to at most 60% |
+fills to at most 60%. It is routed once, with no [repair](../boards.md#timing), so a single \
+detour can set the figure |
 | Times and Mbit/s | On a preset, the cycles at [its clocks](../boards.md#two-clocks). Otherwise \
 at the default simulator's {number(MHZ)} MHz, unless another clock is named. Rates count data, \
 without parity or tags |

@@ -3,10 +3,10 @@
 from amaranth import Array, Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream
 
-from litegf.gateware.fec.arithmetic import map_each
 from litegf.gateware.fec.bch.plan import BYTE_BITS, Plan
 from litegf.gateware.fec.buffer import WordBuffer
 from litegf.gateware.fec.framing import moves
+from litegf.gateware.linear import map_each
 
 
 class SectorBuffer(WordBuffer):

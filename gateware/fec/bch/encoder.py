@@ -5,9 +5,9 @@ from amaranth.lib import stream
 
 from litegf.gateware import polynomial
 from litegf.gateware.catalogue.codes import Bch, Nand
-from litegf.gateware.fec.arithmetic import image
 from litegf.gateware.fec.bch.plan import BYTE_BITS, Plan
 from litegf.gateware.fec.divider import Divider
+from litegf.gateware.linear import image
 
 
 class Encoder(Divider):

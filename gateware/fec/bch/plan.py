@@ -7,7 +7,8 @@ from amaranth import Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream
 
 from litegf.gateware.catalogue.codes import Bch, Nand
-from litegf.gateware.fec.arithmetic import Basis, Map
+from litegf.gateware.fec.arithmetic import Basis
+from litegf.gateware.linear import Map
 
 BYTE_BITS = 8
 # The search counts positions from this bit of a byte. From the middle, the other bits are at low

@@ -4,11 +4,11 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.fec.arithmetic import map_each
 from litegf.gateware.fec.bch.plan import BYTE_BITS, CENTRE, Plan
 from litegf.gateware.fec.bch.solver import locator_stream
 from litegf.gateware.fec.buffer import corrections
 from litegf.gateware.fec.framing import copy, moves
+from litegf.gateware.linear import map_each
 
 # From a row's turn to its correction on `source`.
 SEARCH_LATENCY = 3

@@ -21,10 +21,10 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value, signed
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.fec.arithmetic import combine, map_each, split, tabulate
 from litegf.gateware.fec.bch.plan import Plan
 from litegf.gateware.fec.bch.syndromes import syndromes_stream
 from litegf.gateware.fec.framing import count, moves
+from litegf.gateware.linear import combine, map_each, split, tabulate
 
 
 def locator_stream(plan: Plan) -> stream.Signature:

@@ -4,9 +4,9 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from litegf.gateware.fec.arithmetic import combine, map_each, split
 from litegf.gateware.fec.bch.plan import BYTE_BITS, CENTRE, Plan
 from litegf.gateware.fec.framing import moves, packets
+from litegf.gateware.linear import combine, map_each, split
 
 
 def syndromes_stream(plan: Plan) -> stream.Signature:

@@ -6,7 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from litegf.gateware.catalogue.codes import ReedSolomon
-from litegf.gateware.fec.arithmetic import LUT_INPUTS, Basis
+from litegf.gateware.fec.arithmetic import Basis
+from litegf.gateware.linear import LUT_INPUTS
 
 # Trying every basis of a larger field would take longer than the rest of a build.
 _MOST_TRIED = 255

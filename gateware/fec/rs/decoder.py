@@ -12,7 +12,6 @@ from amaranth import Cat, Module
 from amaranth.lib import stream, wiring
 
 from litegf.gateware.catalogue.codes import ReedSolomon
-from litegf.gateware.fec.arithmetic import map_each
 from litegf.gateware.fec.buffer import BUFFER_LATENCY, WordBuffer, slots_for
 from litegf.gateware.fec.framing import Framer, fork, join, packets, spare_the_reset
 from litegf.gateware.fec.interleaving import (
@@ -28,6 +27,7 @@ from litegf.gateware.fec.rs.search import SEARCH_LATENCY, Search
 from litegf.gateware.fec.rs.solver import Solver
 from litegf.gateware.fec.rs.syndromes import Syndromes
 from litegf.gateware.fec.streams import Row, Unit, decoder_streams
+from litegf.gateware.linear import map_each
 
 
 class Decoder(Unit):

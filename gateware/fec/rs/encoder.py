@@ -1,9 +1,9 @@
 """The systematic Reed-Solomon encoder."""
 
 from litegf.gateware.catalogue.codes import ReedSolomon
-from litegf.gateware.fec.arithmetic import image, invert
 from litegf.gateware.fec.divider import Divider
 from litegf.gateware.fec.rs.plan import from_wire
+from litegf.gateware.linear import image, invert
 
 
 class Encoder(Divider):

@@ -7,10 +7,10 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
-from litegf.gateware.fec.arithmetic import split
 from litegf.gateware.fec.framing import count, spare_the_reset
 from litegf.gateware.fec.rs.plan import Plan
 from litegf.gateware.fec.rs.syndromes import summaries, word_facts
+from litegf.gateware.linear import split
 
 # One LUT chooses among four values, and the reset of the flip-flop after it gives a fifth, 0.
 _CHOICE_BITS = 2

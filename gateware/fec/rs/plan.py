@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from litegf.gateware.catalogue.codes import FROM_DUAL_BASIS, ReedSolomon
-from litegf.gateware.fec.arithmetic import Basis, Map, image, invert, tabulate
+from litegf.gateware.fec.arithmetic import Basis
 from litegf.gateware.fec.rs.basis import cheapest
+from litegf.gateware.linear import Map, image, invert, tabulate
 
 # One LUT chooses among so many lanes, and they still lie close to their solver.
 _MOST_SHARERS = 4

@@ -7,10 +7,10 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.clmul import xor_all
-from litegf.gateware.fec.arithmetic import combine, map_each, split
 from litegf.gateware.fec.buffer import corrections
 from litegf.gateware.fec.rs.plan import Plan
 from litegf.gateware.fec.rs.solver import solutions
+from litegf.gateware.linear import combine, map_each, split
 
 # From the cycle in which the terms are those of a row to that row's correction.
 SEARCH_LATENCY = 5

@@ -29,10 +29,10 @@ from amaranth.utils import ceil_log2
 
 from litegf.gateware.clmul import xor_all
 from litegf.gateware.expressions import delayed
-from litegf.gateware.fec.arithmetic import partial_sums, split
 from litegf.gateware.fec.framing import count
 from litegf.gateware.fec.rs.feeder import first_terms
 from litegf.gateware.fec.rs.plan import FAST_STEPS, Plan
+from litegf.gateware.linear import partial_sums, split
 
 _NEVER = Const(0)
 

@@ -3,7 +3,7 @@
 import reedsolo
 
 from litegf.gateware.catalogue.codes import FROM_DUAL_BASIS, TO_DUAL_BASIS
-from litegf.gateware.fec.arithmetic import image
+from litegf.gateware.linear import image
 
 
 class Oracle:
