@@ -21,7 +21,7 @@ def symbols_of(frames, name="ccsds", rate="1/2"):
     return convolved(np.concatenate(bits), name, rate)
 
 
-@pytest.mark.long_except("*-ccsds-7/8", "*-none-*")
+@pytest.mark.long_except("*-ccsds-7/8")
 @pytest.mark.parametrize(("name", "rate"), CODES)
 def test_both_directions_go_on_from_command_to_command(either_soc, rng, name, rate):
     frames = [rng.bytes(CODE.k) for _ in range(3)]

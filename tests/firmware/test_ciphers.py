@@ -184,7 +184,7 @@ def test_long_pieces_at_any_alignment(each_core, skew):
     assert run(each_core, "open", message, skew)[29:] == text
 
 
-@pytest.mark.long_except("soc-0", "soc-1")
+@pytest.mark.long_except("soc-0")
 @pytest.mark.parametrize("seed", range(6))
 def test_short_and_long_pieces_in_any_order(each_core, seed):
     """On `aesgcm`, short pieces wait in a buffer, and long ones take its counter back."""

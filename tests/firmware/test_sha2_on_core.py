@@ -53,7 +53,7 @@ def test_info_names_each_path_and_the_selftest_passes(observer):
         assert observer.shell.command("selftest")["sha2"] == "ok"
 
 
-@pytest.mark.long_except("default-256", "default-512")
+@pytest.mark.long_except("default-256")
 @each_function
 def test_the_edges_of_blocks_at_every_alignment(observer, bits):
     """The engine takes over at one block, or at four if they are aligned."""

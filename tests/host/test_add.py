@@ -53,6 +53,7 @@ def header(output):
     return (output / "software/include/generated/litegf.h").read_text()
 
 
+@pytest.mark.long
 def test_a_boards_own_flags_choose_the_part_and_load_it(tmp_path):
     programmer = tmp_path / "bin/openocd"
     programmer.parent.mkdir()

@@ -15,7 +15,8 @@ from tests.programs import quick_verilator, run
 from tests.sweeps import cases_of
 
 EXPORTS = [*(f"{core}:{way}" for core in CORES for way in INTERFACES), "all:cfu"]
-QUICK = pytest.mark.long_except("*:wishbone", "simd:*", "all:cfu")
+SMALL = ("modmul", "keccak", "fec", "aesgcm", "hqc", "sha2")
+QUICK = pytest.mark.long_except(*(f"{core}:wishbone" for core in SMALL), "simd:*", "all:cfu")
 
 
 def simulated(folder, module, simulator="Icarus"):

@@ -96,6 +96,7 @@ def test_each_instance_answers_and_the_stream_crosses_both_ways(said):
     assert said("recovered") == [(i, 1000 - i) for i in range(80)]
 
 
+@pytest.mark.long_except("4", "12")
 def test_a_reset_in_any_cycle_only_drops_words_that_were_on_their_way(said):
     starts = range(300, 300 + 160 * 22, 22)
     assert said("whole") == [word for start in starts for word in words(start + 12, 10)]
