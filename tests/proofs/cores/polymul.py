@@ -5,7 +5,9 @@ from tests.proofs.builds import Bug, Build
 
 UNITS = "c:walker c:store c:datapath c:mover"
 COUNTERS = "w:index w:stride *.bits/w:count w:byte_address w:top_bit w:elapsed"
-DEFAULT = Build("default", Polymul(), ("count", "steady", "bound"), cut=f"{UNITS} {COUNTERS}")
+DEFAULT = Build(
+    "default", Polymul(), ("count", "steady", "bound"), cut=f"{UNITS} {COUNTERS}", long=True
+)
 
 BUILDS = [DEFAULT]
 PROVED_APART = {"streams": "test_read_queue.py"}

@@ -107,6 +107,7 @@ def memories(netlist):
     return names, sorted([number(cell, name) for name in names] for cell in cells)
 
 
+@pytest.mark.long
 def test_the_firmware_lands_where_yosys_would_have_put_it(built):
     names, direct = memories(Netlist.read(synthesised(stand_ins=False), TOP))
     fasm = built.fasm()
