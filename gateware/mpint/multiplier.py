@@ -10,6 +10,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from litegf.gateware.expressions import delayed
+from litegf.gateware.linear import split
 from litegf.gateware.mpint.arithmetic import add, gated, piped
 
 # An Artix-7 DSP takes a whole tile. An ECP5 takes it in two multipliers and an adder.
@@ -56,7 +57,7 @@ class Quartered(Multiplier):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         half = -(-len(self.a) // 2)
-        (a_low, a_high), (b_low, b_high) = _split(self.a, half), _split(self.b, half)
+        (a_low, a_high), (b_low, b_high) = split(self.a, half), split(self.b, half)
         outer = Cat(piped(m, a * b, 2) for a, b in ((a_low, b_low), (a_high, b_high)))
         middle = piped(m, piped(m, a_low * b_high) + piped(m, a_high * b_low))
         m.d.comb += self.product.eq(piped(m, _overlap(outer, middle, half)))
@@ -76,10 +77,10 @@ class Tiled(Multiplier):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        pieces = [piped(m, piece, 1 + i) for i, piece in enumerate(_split(self.a, _TILE_A))]
+        pieces = [piped(m, piece, 1 + i) for i, piece in enumerate(split(self.a, _TILE_A))]
         rows = []
         for b, addend in zip_longest(
-            _split(self.b, _TILE_B), _split(self.addend, _TILE_B), fillvalue=Cat()
+            split(self.b, _TILE_B), split(self.addend, _TILE_B), fillvalue=Cat()
         ):
             carried, tiles = piped(m, addend), []
             for piece in pieces:
@@ -149,10 +150,6 @@ class Serial(Multiplier):
 
 def _levels(terms: int) -> int:
     return (terms - 1).bit_length()
-
-
-def _split(value: Value, width: int) -> list[Value]:
-    return [value[start : start + width] for start in range(0, len(value), width)]
 
 
 def _overlap(low: Value, high: Value, shift: int) -> Value:

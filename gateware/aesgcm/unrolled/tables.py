@@ -25,13 +25,13 @@ from amaranth.lib.wiring import In, Out
 from litegf.gateware.aesgcm.ghash import BITS, times_x
 from litegf.gateware.aesgcm.unrolled.lanes import flushed
 from litegf.gateware.expressions import LOCAL_COPY, local_register, wire
+from litegf.gateware.linear import LUT_INPUTS
 
 _DIGIT_BITS = 5
 _DIGITS = -(-BITS // _DIGIT_BITS)
 _MISSING_BITS = _DIGITS * _DIGIT_BITS - BITS  # of the last digit
 # Mirrored, as blocks are. The field's polynomial is x^5 + x^2 + 1.
 _ONE, _X_5, _LAST_POWER = 0b10000, 0b10100, 0b01001
-_LUT_INPUTS = 6
 # The tables are cut at these bits, between RAM32Ms. Each part has its own copy of the sum.
 _CUTS = (0, 24, 42, 66, 84, 108, BITS)
 
@@ -81,9 +81,9 @@ class TableGhash(wiring.Component):
         terms.append(flushed(m, self.block ^ entry.replicate(_DIGITS)[_MISSING_BITS:], "addend"))
         # Without these wires, or from balanced trees, ABC makes three levels of LUTs.
         groups = []
-        for first in range(0, len(terms), _LUT_INPUTS):
+        for first in range(0, len(terms), LUT_INPUTS):
             groups.append(Signal(BITS, name="group", attrs={"keep": 1}))
-            m.d.comb += groups[-1].eq(reduce(xor, terms[first : first + _LUT_INPUTS]))
+            m.d.comb += groups[-1].eq(reduce(xor, terms[first : first + LUT_INPUTS]))
         result = wire(m, reduce(xor, groups), "result")
         for total in totals:
             with m.If(local_register(m, Mux(self.filling, ~writes, self.put))):
